@@ -1,0 +1,6 @@
+"""Ideal-observer analysis of vision. The interactive labs are in `workbench.labs`."""
+
+import lazy_loader
+
+__version__ = "0.1.0"
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

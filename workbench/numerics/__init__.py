@@ -1,0 +1,28 @@
+"""What the compiled kernels share."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a serial, cached kernel that releases the GIL, so that threads can share the cores."""
+    return njit(cache=True, nogil=True, error_model="numpy")(function)
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """Compile a piece of a kernel, which costs no call and cannot be used from Python."""
+    return njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(
+        function
+    )
+
+
+def log_sum_exp(terms: Array, axis: int = -1) -> Array:
+    """log Σ exp(terms), where at least one is finite. SciPy's general one takes five times as long."""
+    top = terms.max(axis=axis, keepdims=True)
+    return top.squeeze(axis) + np.log(np.exp(np.maximum(terms - top, -700)).sum(axis=axis))

@@ -1,0 +1,1 @@
+"""Methods of psychophysics that do not depend on the stimulus."""

@@ -1,0 +1,1 @@
+"""Model observers for the wire task, a family to a file."""

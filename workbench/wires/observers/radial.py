@@ -1,0 +1,97 @@
+"""Radial basis function networks (Liu and Kersten 1998, section 2.3)."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, ClassVar
+
+import numpy as np
+
+from workbench import checks
+from workbench.numerics import Array
+from workbench.wires.observers import mixture_kernel as kernels
+from workbench.wires.observers.matching import in_blocks
+from workbench.wires.observers.protocol import Explanation
+from workbench.wires.task import WireTask, noise_sd
+from workbench.wires.thresholds import threshold
+from workbench.wires.views import both_orders, in_plane_turn, turned
+
+_WIDTHS_IN_SDS = 2 ** np.arange(0, 6.1, 0.5)
+_SEARCH_SEED = 1998
+
+
+@dataclass(frozen=True)
+class GRBF:
+    """A Gaussian basis function on each template, weighted so that every template gives the output f = 1.
+
+    Parameters
+    ----------
+    width
+        Of the basis functions, in cm. The target's noise gives the plain RBF model. By default, each
+        object gets its `best_width`, as in the paper.
+    rotations
+        If true, each basis function is averaged over in-plane turns, and the score is min(f, 2 − f):
+        nearness to 1, without the ties that |1 − f| would round to. If false, this is Eq. 15 read
+        literally, and the score is f.
+    """
+
+    width: float | None = None
+    rotations: bool = True
+
+    title: ClassVar[str] = "GRBF network"
+    score_name: ClassVar[str] = "network output"
+
+    def __post_init__(self) -> None:
+        checks.flag("rotations", self.rotations)
+        if self.width is not None:
+            object.__setattr__(self, "width", noise_sd("width", self.width))
+
+    def best_width(self, task: WireTask) -> float:
+        """The width, from 1 to 64 target sds in steps of √2, with the lowest threshold on novel views.
+
+        The search has 2,000 trials of its own, so that thresholds are not flattered by the choice.
+        """
+        return _best_width(self.rotations, task)
+
+    def settled(self, task: WireTask) -> "GRBF":
+        """The same observer with its width filled in."""
+        return self if self.width else replace(self, width=self.best_width(task))
+
+    def score(self, task: WireTask, images: Any) -> Array:
+        """The network's output for images: (..., n, 2) to (...)."""
+        basis, weights = _network(self.settled(task), task)
+        output = in_blocks(
+            lambda block: weights @ kernels.each_likelihood(basis, block),
+            len(weights),
+            task.check_stimuli(images),
+        )
+        return np.minimum(output, 2 - output) if self.rotations else output
+
+    def explain(self, task: WireTask, image: Array) -> Explanation:
+        """How strongly each basis function responds, and the template of the strongest."""
+        basis, _ = _network(self.settled(task), task)
+        logs = kernels.component_log_likelihoods(basis, task.check_stimuli(image))
+        responses = np.exp(logs - logs.max()).reshape(-1, 2).sum(axis=1)
+        template = both_orders(task.templates)[logs.argmax()]
+        fit = turned(template, in_plane_turn(template, image)) if self.rotations else template
+        return Explanation(
+            responses / responses.sum(), fit, "each unit's activity, and the most active one's template"
+        )
+
+
+@lru_cache(maxsize=64)
+def _best_width(rotations: bool, task: WireTask) -> float:
+    widths = task.target_sd * _WIDTHS_IN_SDS
+    found = [threshold(task, GRBF(width, rotations), "novel", seed=_SEARCH_SEED).value for width in widths]
+    return float(widths[np.nan_to_num(found, nan=np.inf).argmin()])
+
+
+@lru_cache(maxsize=16)
+def _network(observer: GRBF, task: WireTask) -> tuple[kernels.Components, Array]:
+    assert observer.width is not None
+    copies = kernels.ALL_ANGLES if observer.rotations else 1
+    basis = kernels.components(np.array(task.templates, order="C"), observer.width, 0.0, copies, np.empty(0))
+    # A basis function is the density without its prefactor.
+    basis.weights[:, 0] += task.templates.shape[1] * np.log(2 * np.pi * observer.width**2)
+    # A template and its reverse get the same weight, which halves the system. It is singular all the same.
+    gram = kernels.each_likelihood(basis, task.templates).reshape(len(task.templates), 2, -1).sum(axis=1)
+    return basis, np.linalg.pinv(gram, rcond=1e-10, hermitian=True).sum(axis=1).repeat(2)

@@ -1,0 +1,125 @@
+"""The ideal observers that know the wire in 3D (Kersten 1999, section 3)."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+from scipy.special import expit
+
+from workbench.numerics import Array, kernel
+from workbench.numerics.lanes import LANES, full, load, total
+from workbench.numerics.special import exp, i0e
+from workbench.wires.observers.matching import energies, in_blocks
+from workbench.wires.observers.protocol import Explanation
+from workbench.wires.observers.sphere_integral import integrate_views
+from workbench.wires.task import WireTask, assumed_sd
+from workbench.wires.views import both_orders, in_plane_turn, project, turned
+
+
+@dataclass(frozen=True)
+class _KnowsTheWire:
+    sigma: float | None = None
+
+    score_name: ClassVar[str] = "log likelihood"
+    uses_templates: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "sigma", assumed_sd(self.sigma))
+
+
+@dataclass(frozen=True)
+class Ideal3D2D(_KnowsTheWire):
+    """The ideal observer of the images: it knows the 3D wire, and integrates over every view of it.
+
+    The score is the 2D/2D likelihood averaged over the viewing sphere and both orders, to 1e-3 in the log.
+
+    Parameters
+    ----------
+    sigma
+        The noise that it assumes, in cm. By default, the target's.
+    """
+
+    title: ClassVar[str] = "3D/2D ideal"
+
+    def score(self, task: WireTask, images: Any) -> Array:
+        """The log likelihood of images: (..., n, 2) to (...)."""
+        vertices, sigma = task.wire.vertices, self.sigma or task.target_sd
+        return in_blocks(
+            lambda block: integrate_views(vertices, block, sigma)[0], 2, task.check_stimuli(images)
+        )
+
+    def explain(self, task: WireTask, image: Array) -> Explanation:
+        """The most probable view."""
+        vertices = task.wire.vertices
+        _, directions = integrate_views(
+            vertices, task.check_stimuli(image)[None], self.sigma or task.target_sd
+        )
+        view = Rotation.align_vectors([[0, 0, 1]], directions)[0].as_matrix()
+        orders = project(both_orders(vertices[None]), view)
+        fits = turned(orders, in_plane_turn(orders, image))
+        return Explanation(
+            None, fits[energies(fits - image).argmin()], "the most probable view of the 3D wire"
+        )
+
+
+@dataclass(frozen=True)
+class Ideal3D3D(_KnowsTheWire):
+    """The ideal observer that also sees each vertex's depth, which no one looking at the images can.
+
+    Over rotations R, exp(tr(RᵀF)) with F = XᵀO/σ² averages to the matrix-Fisher constant. With signed
+    singular values s₁ ≥ s₂ ≥ |s₃|, that is ∫ ½ I₀((s₁−s₂)(1−u)/2) I₀((s₁+s₂)(1+u)/2) e^(s₃u) du on [−1, 1].
+
+    Parameters
+    ----------
+    sigma
+        The noise that it assumes, in cm. By default, the target's.
+    """
+
+    title: ClassVar[str] = "3D/3D ideal"
+    sees_depth: ClassVar[bool] = True
+
+    def score(self, task: WireTask, images: Any) -> Array:
+        """The log likelihood of 3D stimuli: (..., n, 3) to (...)."""
+        orders, variance = both_orders(task.wire.vertices[None]), (self.sigma or task.target_sd) ** 2
+        constant = -1.5 * orders.shape[1] * math.log(2 * math.pi * variance) - math.log(2)
+
+        def log_likelihood(block: Array) -> Array:
+            fisher = block.mT @ orders[:, None] / variance
+            singular = np.linalg.svd(fisher, compute_uv=False)
+            singular[..., 2] *= np.sign(np.linalg.det(fisher))
+            logs = _log_fisher_constant(singular.reshape(-1, 3), _NODES, _WEIGHTS).reshape(2, -1)
+            return np.logaddexp(*logs) - (energies(block) + energies(orders)[0]) / (2 * variance) + constant
+
+        return in_blocks(log_likelihood, 2, task.check_stimuli(images, 3))
+
+    def explain(self, task: WireTask, image: Array) -> Explanation:
+        """The most probable pose."""
+        stimulus, orders = task.check_stimuli(image, 3), both_orders(task.wire.vertices[None])
+        left, _, right = np.linalg.svd(orders.mT @ stimulus)
+        left[..., 2] *= np.linalg.det(left @ right)[:, None]
+        fits = orders @ left @ right
+        return Explanation(None, fits[energies(fits - stimulus).argmin(), :, :2], "the most probable 3D pose")
+
+
+# The integrand can be a spike of any width at u = 1. In y = logit((1 − u)/2) every such spike has the
+# same shape, and the trapezoid rule converges geometrically. Nodes are (1 − u)/2.
+_STEP = 0.5
+_NODES = expit(_STEP * np.arange(-104, 56))
+_WEIGHTS = _STEP * _NODES * (1 - _NODES)
+
+
+@kernel
+def _log_fisher_constant(singular: Array, nodes: Array, weights: Array) -> Array:
+    logs = np.empty(len(singular))
+    for i in range(len(singular)):
+        s1, s2, s3 = singular[i]
+        integral = full(nodes, 0)
+        for j in range(0, len(nodes), LANES):
+            t = load(nodes, j)
+            integral += (
+                load(weights, j) * i0e((s1 - s2) * t) * i0e((s1 + s2) * (1 - t)) * exp(-2 * (s2 + s3) * t)
+            )
+        logs[i] = s1 + s2 + s3 + math.log(total(integral))
+    return logs

@@ -1,0 +1,185 @@
+"""The likelihood of an image, integrated over every view of a 3D wire O.
+
+For the eye in direction v, the in-plane turn integrates out to
+
+    (2πσ²)⁻ⁿ exp(−(‖S‖² + ‖O‖²)/2σ²) exp(g(v)) i0e(ρ),   g = vᵀMv/2 + ρ,
+    ρ² = ‖c‖² + ‖d‖² − (v·c)² − (v·d)² + 2 v·(c × d),
+
+with M = OᵀO/σ², and c and d the columns of OᵀS/σ². The sphere is summed on a Gauss–Legendre grid that
+is fine enough for the sharpest peak that g can have. Nearly all of that grid is never visited: cells
+are split 4×4, and a cell is dropped once an upper bound shows that it holds nothing. Since
+ρ ≤ (ρ² + ρ₀²)/2ρ₀, g lies under a quadratic that touches it at the cell's centre, which gives the bound.
+"""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from workbench.numerics import Array, inlined, kernel
+from workbench.numerics.lanes import LANES, Lanes, full, largest, load, maximum, sqrt, store, total
+from workbench.numerics.special import exp, i0e
+
+_SIZES = np.array([base * 4**depth for depth in range(2, 9) for base in range(2, 8)][:-5])
+"""The numbers of latitudes on offer, 32 to 131,072."""
+_SPACING = 1.5
+"""Grid steps per standard deviation of the sharpest peak. The rule's error is 2 exp(−2π²/spacing²)."""
+
+
+class _Grid(NamedTuple):
+    """For each level, from coarse to fine, and each row or column of the level above: its 16 children."""
+
+    rows: Array
+    """(levels' rows, 3, 16): sin θ, cos θ and, on the finest level, the weight."""
+    columns: Array
+    """(levels' columns, 2, 16): cos φ and sin φ."""
+    parents: Array
+    """The number of rows above each level. There are twice as many columns."""
+
+
+def integrate_views(vertices: Array, images: Array, sigma: float) -> tuple[Array, Array]:
+    """The log likelihood of images (k, n, 2) over views and both orders, and the best direction for each."""
+    spreads, axes = np.linalg.eigh(vertices.T @ vertices / sigma**2)
+    axes[:, 0] *= np.linalg.det(axes)
+    aligned = vertices @ axes / sigma**2
+    products = np.ascontiguousarray(np.stack([images.mT @ aligned, images.mT @ aligned[::-1]], axis=1))
+    # The curvature of g is at most the sum of the singular values of [c d] and the range of M's.
+    curvature = np.sqrt(2 * (products**2).sum(axis=(2, 3)).max(axis=1)) + spreads[2] - spreads[0]
+    choices = np.searchsorted(_SIZES, 4 + np.pi * np.sqrt(curvature) / _SPACING)
+    if choices.max(initial=0) == len(_SIZES):
+        raise ValueError(f"sigma = {sigma:g} cm is too small to integrate over views of this size. Raise it.")
+    logs, directions = np.empty(len(images)), np.empty((len(images), 3))
+    for choice in np.unique(choices):
+        group = choices == choice
+        logs[group], directions[group] = _integrate(products[group], spreads, _grid(int(_SIZES[choice])))
+    energy = (images**2).sum(axis=(1, 2)) / sigma**2 + spreads.sum()
+    return logs - energy / 2 - len(vertices) * math.log(2 * math.pi * sigma**2), directions @ axes.T
+
+
+@lru_cache(maxsize=8)
+def _grid(size: int) -> _Grid:
+    rows, columns, parents = [], [], []
+    count = size
+    while count >= 8:
+        centres = (np.arange(2 * count) + 0.5) * np.pi / count
+        theta, weights = _gauss_legendre(size) if count == size else (centres[:count], np.zeros(count))
+        by_row = np.array([np.sin(theta), np.cos(theta), weights / (2 * size)])
+        rows.append(by_row.reshape(3, -1, 4).repeat(4, axis=2).swapaxes(0, 1))
+        columns.append(
+            np.tile(np.array([np.cos(centres), np.sin(centres)]).reshape(2, -1, 4), 4).swapaxes(0, 1)
+        )
+        count //= 4
+        parents.append(count)
+    return _Grid(
+        *(np.ascontiguousarray(np.concatenate(part[::-1])) for part in (rows, columns)),
+        np.array(parents[::-1]),
+    )
+
+
+def _gauss_legendre(count: int) -> tuple[Array, Array]:
+    """Polar angles and weights that sum to 1, by the Bessel asymptotics: the exact rule takes O(count²)."""
+    zeros = special.jn_zeros(0, count // 2)
+    first = zeros / (count + 0.5)
+    theta = first + (first / np.tan(first) - 1) / (8 * first * (count + 0.5) ** 2)
+    weights = np.sin(first) / first / special.j1(zeros) ** 2
+    return np.r_[theta, np.pi - theta[::-1]], np.r_[weights, weights[::-1]] / (2 * weights.sum())
+
+
+@kernel
+def _integrate(products: Array, spreads: Array, grid: _Grid) -> tuple[Array, Array]:
+    """log of the mean of exp(g) i0e(ρ) over the sphere and both orders, for products (k, order, 2, 3)."""
+    logs, directions = np.empty(len(products)), np.empty((len(products), 3))
+    # A faint ridge can be as many times wider than the peak as the grid has rows.
+    cutoff = 9 + math.log(4 * grid.parents[-1])
+    roots = np.array(
+        [
+            (order, i, j)
+            for order in range(2)
+            for i in range(grid.parents[0])
+            for j in range(2 * grid.parents[0])
+        ]
+    )
+    for image in range(len(products)):
+        cells, offset = roots, 0
+        for parents in grid.parents[:-1]:
+            cells = _promising_children(
+                cells, products[image], spreads, grid, offset, math.pi / (4 * parents), cutoff
+            )
+            offset += parents
+        logs[image] = _sum_leaves(cells, products[image], spreads, grid, offset, directions[image])
+    return logs, directions
+
+
+@inlined
+def _directions(grid: _Grid, offset: int, row: int, column: int) -> tuple[Lanes, Lanes, Lanes]:
+    at_row, at_column = 3 * LANES * (offset + row), 2 * LANES * (2 * offset + column)
+    sin = load(grid.rows, at_row)
+    return (
+        sin * load(grid.columns, at_column),
+        sin * load(grid.columns, at_column + LANES),
+        load(grid.rows, at_row + LANES),
+    )
+
+
+@inlined
+def _exponent(products: Array, order: int, spreads: Array, x: Lanes, y: Lanes, z: Lanes) -> tuple[Lanes, ...]:
+    """g, ρ and the gradient of g."""
+    cx, cy, cz = products[order, 0, 0], products[order, 0, 1], products[order, 0, 2]
+    dx, dy, dz = products[order, 1, 0], products[order, 1, 1], products[order, 1, 2]
+    nx, ny, nz = cy * dz - cz * dy, cz * dx - cx * dz, cx * dy - cy * dx
+    along_c, along_d = cx * x + cy * y + cz * z, dx * x + dy * y + dz * z
+    squares = cx * cx + cy * cy + cz * cz + dx * dx + dy * dy + dz * dz
+    rho = sqrt(
+        maximum(squares - along_c * along_c - along_d * along_d + 2 * (nx * x + ny * y + nz * z), 1e-12)
+    )
+    mx, my, mz, inverse = spreads[0] * x, spreads[1] * y, spreads[2] * z, 1 / rho
+    return (
+        0.5 * (mx * x + my * y + mz * z) + rho,
+        rho,
+        mx + (nx - along_c * cx - along_d * dx) * inverse,
+        my + (ny - along_c * cy - along_d * dy) * inverse,
+        mz + (nz - along_c * cz - along_d * dz) * inverse,
+    )
+
+
+@inlined
+def _promising_children(
+    cells: Array, products: Array, spreads: Array, grid: _Grid, offset: int, side: float, cutoff: float
+) -> Array:
+    """Split cells (order, row, column), and keep the children in which g can come near its best."""
+    bounds, best, reach = np.empty(len(cells) * LANES), full(spreads, -np.inf), side / math.sqrt(2)
+    for k in range(len(cells)):
+        x, y, z = _directions(grid, offset, cells[k, 1], cells[k, 2])
+        g, _, gx, gy, gz = _exponent(products, cells[k, 0], spreads, x, y, z)
+        radial = gx * x + gy * y + gz * z
+        slope = sqrt(maximum(gx * gx + gy * gy + gz * gz - radial * radial, 0))
+        store(bounds, k * LANES, g + reach * slope + 0.5 * reach**2 * maximum(spreads[2] - radial, 0))
+        best = maximum(best, g)
+    kept = np.flatnonzero(bounds > largest(best) - cutoff)
+    children = np.empty((len(kept), 3), np.int64)
+    for k in range(len(kept)):
+        parent, lane = kept[k] // LANES, kept[k] % LANES
+        children[k] = cells[parent, 0], 4 * cells[parent, 1] + lane // 4, 4 * cells[parent, 2] + lane % 4
+    return children
+
+
+@inlined
+def _sum_leaves(
+    cells: Array, products: Array, spreads: Array, grid: _Grid, offset: int, direction: Array
+) -> float:
+    """The log of the weighted sum over the children of these cells. It also writes the best direction."""
+    top, mass, lanes = -np.inf, full(spreads, 0), np.empty((4, LANES))
+    for k in range(len(cells)):
+        x, y, z = _directions(grid, offset, cells[k, 1], cells[k, 2])
+        g, rho, _, _, _ = _exponent(products, cells[k, 0], spreads, x, y, z)
+        if largest(g) > top:
+            mass, top = mass * math.exp(top - largest(g)), largest(g)
+            for row, values in enumerate((x, y, z, g)):
+                store(lanes, row * LANES, values)
+        mass += load(grid.rows, LANES * (3 * (offset + cells[k, 1]) + 2)) * exp(g - top) * i0e(rho)
+    best = lanes[3].argmax()
+    for axis in range(3):
+        direction[axis] = lanes[axis, best]
+    return top + math.log(total(mass) / 2)

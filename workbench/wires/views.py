@@ -1,0 +1,83 @@
+"""Views: rotations of the object, then orthographic projection along z.
+
+A view is a 3×3 matrix R. The image of a vertex v is the first two rows of R v, with x to the right
+and y up, and the third row of R points from the object to the eye.
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from workbench import checks
+from workbench.numerics import Array
+from workbench.numerics.lanes import padded
+
+CONDITIONS = ("learned", "novel")
+RANK_TOLERANCE = 1e-5
+"""Singular values below this share of the largest are 0, or a flat wire typed to six decimals is solid."""
+
+_ANGLES = [(x, 0, 0) for x in range(0, 360, 60)] + [(0, y, 0) for y in range(60, 360, 60)]
+PAPER_VIEWS = Rotation.from_rotvec(_ANGLES, degrees=True).as_matrix()
+"""The 11 learned views: 0°, 60°, … 300° about x, then 60°, … 300° about y."""
+PAPER_VIEWS.flags.writeable = False
+
+
+def random_rotations(count: int, rng: np.random.Generator) -> Array:
+    """Rotations drawn uniformly from SO(3)."""
+    return Rotation.from_quat(rng.standard_normal((count, 4))).as_matrix()
+
+
+def as_rotations(name: str, views: Any) -> Array:
+    """Return (k, 3, 3) rotation matrices from one or more matrices or a SciPy ``Rotation``."""
+    matrices = checks.finite_array(name, views.as_matrix() if isinstance(views, Rotation) else views)
+    if matrices.ndim not in (2, 3) or matrices.shape[-2:] != (3, 3) or not matrices.size:
+        raise ValueError(f"{name} must be rotation matrices of shape (k, 3, 3), not shape {matrices.shape}.")
+    matrices = matrices.reshape(-1, 3, 3)
+    skew = np.abs(matrices @ matrices.mT - np.eye(3)).max(axis=(1, 2))
+    bad = np.flatnonzero((skew > 1e-3) | (np.linalg.det(matrices) < 0))
+    if len(bad):
+        raise ValueError(f"{name}[{bad[0]}] is not a rotation: it must be orthogonal with determinant +1.")
+    return matrices.copy()
+
+
+def pose(points: Array, views: Array) -> Array:
+    """Points (..., n, 3) in the viewer's frame. Dropping z gives the image."""
+    return points @ views.mT
+
+
+def project(points: Array, views: Array) -> Array:
+    """The images (..., n, 2) of points (..., n, 3)."""
+    return points @ views[..., :2, :].mT
+
+
+def centred(points: Array) -> Array:
+    """Points (..., n, d) less their centroid."""
+    n = points.shape[-2]
+    # A product with a vector is ten times as fast as a mean over so short an axis.
+    return points - (np.full(n, 1 / n) @ points)[..., None, :]
+
+
+def both_orders(templates: Array) -> Array:
+    """Each template followed by itself read from the other end: (k, n, d) to (2k, n, d)."""
+    return np.stack([templates, templates[:, ::-1]], axis=1).reshape(-1, *templates.shape[1:])
+
+
+def in_plane_turn(source: Array, goal: Array) -> Array:
+    """The anticlockwise angle that turns images (..., n, 2) closest to others."""
+    products = source.mT @ goal
+    return np.arctan2(products[..., 0, 1] - products[..., 1, 0], products[..., 0, 0] + products[..., 1, 1])
+
+
+def turned(images: Array, angles: Any) -> Array:
+    """Images (..., n, 2) turned anticlockwise about the origin by angles (...)."""
+    points = images @ [1, 1j] * np.exp(1j * np.asarray(angles))[..., None]
+    return np.stack([points.real, points.imag], axis=-1)
+
+
+def as_planes(stimuli: Array, dtype: type = np.float64) -> Array:
+    """Stimuli (..., n, d) as kernels read them: (d, n, count), with zeros to fill the last lanes."""
+    flat = stimuli.reshape(-1, *stimuli.shape[-2:])
+    planes = np.zeros((*flat.shape[:0:-1], padded(len(flat))), dtype)
+    planes[..., : len(flat)] = flat.T
+    return planes

@@ -1,0 +1,156 @@
+"""Wire objects: chains of vertices in 3D, in centimetres."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from workbench import checks
+from workbench.numerics import Array
+from workbench.wires.views import random_rotations
+
+KINDS = ("balls", "irregular", "symmetric", "v-shaped")
+MIN_VERTICES, MAX_VERTICES = 4, 50
+SEGMENT_LENGTH = 5.08
+BALL_RADIUS = 0.55
+MIN_DEPTH = 0.8
+SIZES = (1e-3, 1e4)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Wire:
+    """A prototype object, centred on its centroid.
+
+    Parameters
+    ----------
+    vertices
+        4 to 50 rows of x, y, z in cm, in their order along the wire.
+    kind
+        The object class. It is only a label, except that "balls" is drawn without rods.
+
+    Examples
+    --------
+    >>> Wire.random("symmetric", seed=1).vertices.shape
+    (5, 3)
+    """
+
+    vertices: Array
+    kind: str = "custom"
+
+    def __post_init__(self) -> None:
+        checks.choice("object class", self.kind, (*KINDS, "custom"))
+        vertices = _checked(self.vertices)
+        centroid = vertices.mean(axis=0)
+        # Leaving rounding error alone makes Wire(wire.vertices) the same wire, to the bit.
+        centred = vertices - centroid * (np.abs(centroid).max() > 1e-12 * np.abs(vertices).max())
+        centred.flags.writeable = False
+        object.__setattr__(self, "vertices", centred)
+        if not SIZES[0] <= self.radius <= SIZES[1]:
+            raise ValueError(
+                f"The wire's radius must be from {SIZES[0]:g} to {SIZES[1]:g} cm, not {self.radius:g}. Rescale it."
+            )
+
+    @classmethod
+    def random(
+        cls, kind: str = "irregular", seed: int = 0, *, n_vertices: int = 5, allow_flat: bool = False
+    ) -> Self:
+        """Draw a wire with equal segments of 5.08 cm, in a random pose.
+
+        Parameters
+        ----------
+        kind
+            "balls" and "irregular" turn in independent directions. "symmetric" mirrors one arm, and
+            "v-shaped" mirrors a straight one. With an even number of vertices, the mirror halves the
+            middle segment.
+        allow_flat
+            A nearly flat wire has no novel views to speak of, so wires with an rms depth under 0.8 cm
+            are drawn again unless this is set or the class is flat by construction.
+        """
+        checks.choice("object class", kind, KINDS)
+        checks.integer("n_vertices", n_vertices, MIN_VERTICES, MAX_VERTICES)
+        rng = checks.generator(seed, KINDS.index(kind))
+        may_be_flat = allow_flat or kind == "v-shaped" or (kind == "symmetric" and n_vertices == 4)
+        while True:
+            chain = SEGMENT_LENGTH * _chain(kind, n_vertices, rng)
+            if _gaps(chain).min() > 2 * BALL_RADIUS and (may_be_flat or _depth(chain) >= MIN_DEPTH):
+                return cls(chain @ random_rotations(1, rng)[0].T, kind)
+
+    @cached_property
+    def radius(self) -> float:
+        """The distance from the centroid to the farthest vertex, in cm."""
+        return float(np.linalg.norm(self.vertices, axis=1).max())
+
+    @property
+    def depth(self) -> float:
+        """The rms distance of the vertices from their best plane, in cm."""
+        return _depth(self.vertices)
+
+    @property
+    def segment_length(self) -> float:
+        """The mean length of a segment, in cm."""
+        return float(np.linalg.norm(np.diff(self.vertices, axis=0), axis=1).mean())
+
+    def with_vertex(self, index: int, position: Array) -> "Wire":
+        """The wire with one vertex moved so that, centred anew, it lies at ``position``."""
+        vertices, n = self.vertices.copy(), len(self.vertices)
+        vertices[index] += (position - vertices[index]) * n / (n - 1)
+        return Wire(vertices, "balls" if self.kind == "balls" else "custom")
+
+    def __eq__(self, other: object) -> bool:
+        same_kind = isinstance(other, Wire) and self.kind == other.kind
+        return same_kind and np.array_equal(self.vertices, other.vertices)  # type: ignore[attr-defined]
+
+    def __hash__(self) -> int:
+        return hash((self.kind, (self.vertices + 0.0).tobytes()))
+
+    def __repr__(self) -> str:
+        return f"Wire({self.vertices.tolist()}, kind={self.kind!r})"
+
+
+def _checked(vertices: Any) -> Array:
+    points = checks.finite_array("vertices", vertices)
+    if points.ndim != 2 or points.shape[1] != 3:
+        raise ValueError(f"vertices must have shape (n, 3), a row of x, y, z for each, not {points.shape}.")
+    checks.integer("The number of vertices", len(points), MIN_VERTICES, MAX_VERTICES)
+    gaps = _gaps(points)
+    if gaps.min() <= 1e-9 * np.ptp(points, axis=0).max():
+        first, second = np.unravel_index(gaps.argmin(), gaps.shape)
+        raise ValueError(f"Vertices {first} and {second} (counting from 0) coincide. Move or remove one.")
+    return points
+
+
+def _gaps(points: Array) -> Array:
+    gaps = np.linalg.norm(points[:, None] - points, axis=-1)
+    np.fill_diagonal(gaps, np.inf)
+    return gaps
+
+
+def _depth(points: Array) -> float:
+    return float(np.linalg.svd(points - points.mean(axis=0), compute_uv=False)[-1] / np.sqrt(len(points)))
+
+
+def _chain(kind: str, n: int, rng: np.random.Generator) -> Array:
+    """Vertices joined by unit segments."""
+    steps = rng.standard_normal((n - 1, 3))
+    steps /= np.linalg.norm(steps, axis=1, keepdims=True)
+    if kind in ("symmetric", "v-shaped"):
+        arm = steps[: (n - 1) // 2] if kind == "symmetric" else steps[[0] * ((n - 1) // 2)]
+        crossbar = np.array([[1.0, 0, 0]])[: 1 - n % 2]
+        steps = np.concatenate([arm[::-1] * [1, -1, -1], crossbar, arm])
+    return np.concatenate([np.zeros((1, 3)), steps.cumsum(axis=0)])
+
+
+TEACHING_WIRE = Wire(
+    np.array(
+        [
+            (5.49, 2.60, 4.47),
+            (3.97, -0.58, 0.82),
+            (0.24, 1.33, -2.06),
+            (-2.63, -2.72, -0.94),
+            (-7.06, -0.63, -2.29),
+        ]
+    ),
+    "irregular",
+)
+"""A wire deep enough that its learned and novel views clearly differ."""
