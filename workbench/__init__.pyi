@@ -22,4 +22,13 @@ from .wires.thresholds import proportion_correct as proportion_correct
 from .wires.thresholds import threshold as threshold
 from .wires.wire import Wire as Wire
 
+from .psychophysics.statistics import paired_t as paired_t
+from .psychophysics.statistics import repeated_measures_anova as repeated_measures_anova
+from .psychophysics.statistics import wilcoxon as wilcoxon
+from .wires.efficiencies import efficiency as efficiency
+from .wires.efficiencies import equivalent_noise as equivalent_noise
+from .wires.structure import recover_wire as recover_wire
+from .wires.structure import three_view_test as three_view_test
+from .wires.structure import two_view_test as two_view_test
+
 __version__: str

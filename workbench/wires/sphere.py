@@ -25,6 +25,11 @@ class SphereMap:
     scores: Array
     learned: Array
 
+    def columns(self) -> dict[str, Array]:
+        """The scores as a table."""
+        longitude, latitude = np.meshgrid(LONGITUDES, LATITUDES)
+        return {"longitude": longitude.ravel(), "latitude": latitude.ravel(), "score": self.scores.ravel()}
+
 
 def coordinates(views: Array) -> Array:
     """The eye's longitude (−90° to 270°) and latitude for views (..., 3, 3), as (..., 2)."""

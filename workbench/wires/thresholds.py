@@ -85,6 +85,12 @@ def proportion_correct(
     return _proportions(trial_set, check_observer(observer), sds).reshape(given.shape)
 
 
+def curve_levels(task: WireTask, count: int = 20) -> Array:
+    """Distractor noises that span every observer's curve: from just above the target's to about the wire's size."""
+    top = max(12 * task.target_sd, 0.6 * task.wire.segment_length)
+    return task.target_sd * (top / task.target_sd) ** np.linspace(0.06, 1, count) ** 1.6
+
+
 def thresholds_on(
     trials: TrialSet, observers: Sequence[Observer], criterion: float = CRITERION
 ) -> Iterator[Estimate]:

@@ -81,3 +81,8 @@ def as_planes(stimuli: Array, dtype: type = np.float64) -> Array:
     planes = np.zeros((*flat.shape[:0:-1], padded(len(flat))), dtype)
     planes[..., : len(flat)] = flat.T
     return planes
+
+
+def angle_to_nearest(view: Array, others: Array) -> float:
+    """The smallest rotation, in degrees, that takes a view to one of some others (k, 3, 3)."""
+    return float(np.degrees(np.arccos(np.clip((np.einsum("ij,kij->k", view, others).max() - 1) / 2, -1, 1))))

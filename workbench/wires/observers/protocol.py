@@ -112,6 +112,11 @@ def title(observer: Observer) -> str:
     return str(observer.title) if named else type(observer).__name__
 
 
+def score_name(observer: Observer) -> str:
+    """What its scores are called. A subclass that changes ``score`` names them itself."""
+    return str(observer.score_name) if offers(observer, "score_name") else "score"
+
+
 def settled(task: WireTask, observer: Observer) -> Observer:
     """The observer with whatever it works out from the task filled in."""
     return observer.settled(task) if hasattr(observer, "settled") else observer

@@ -21,10 +21,6 @@ class _Wrapper:
 
     observer: Observer
 
-    @property
-    def score_name(self) -> str:
-        return getattr(self.observer, "score_name", "score")
-
     def score(self, task: WireTask, images: Any) -> Array:
         """The score of the observer inside."""
         return self.observer.score(task, images)
@@ -32,6 +28,7 @@ class _Wrapper:
 
 class _Learner(_Wrapper):
     run_length: int
+    score_name = property(lambda self: protocol.score_name(self.observer))
 
     def explain(self, task: WireTask, image: Array) -> Explanation:
         """The account that it gives on the first trial of a run."""
@@ -135,6 +132,8 @@ class SimulatedPerson(_Wrapper):
     @property
     def title(self) -> str:
         return f"Simulated person ({protocol.title(self.observer)})"
+
+    score_name = property(lambda self: protocol.score_name(self.observer))
 
     @property
     def sees_depth(self) -> bool:

@@ -22,7 +22,6 @@ from workbench.wires.views import both_orders, in_plane_turn, project, turned
 class _KnowsTheWire:
     sigma: float | None = None
 
-    score_name: ClassVar[str] = "log likelihood"
     uses_templates: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
@@ -42,6 +41,7 @@ class Ideal3D2D(_KnowsTheWire):
     """
 
     title: ClassVar[str] = "3D/2D ideal"
+    score_name: ClassVar[str] = "log likelihood"
 
     def score(self, task: WireTask, images: Any) -> Array:
         """The log likelihood of images: (..., n, 2) to (...)."""
@@ -78,6 +78,7 @@ class Ideal3D3D(_KnowsTheWire):
     """
 
     title: ClassVar[str] = "3D/3D ideal"
+    score_name: ClassVar[str] = "log likelihood"
     sees_depth: ClassVar[bool] = True
 
     def score(self, task: WireTask, images: Any) -> Array:

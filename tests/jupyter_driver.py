@@ -1,0 +1,170 @@
+"""A real JupyterLab on localhost, and Chromium to drive it. The benchmarks use it too."""
+
+import contextlib
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+import uuid
+
+import nbformat
+
+CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+def find_chromium():
+    names = (os.environ.get("WORKBENCH_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for_server(process, url, seconds=60):
+    for _ in range(10 * seconds):
+        assert process.poll() is None, "the server stopped"
+        with contextlib.suppress(OSError), urllib.request.urlopen(url):
+            return
+        time.sleep(0.1)
+    raise TimeoutError(url)
+
+
+def private_jupyter_environment(folder):
+    names = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")
+    return os.environ | {name: str(folder / f".{name.lower()}") for name in names}
+
+
+@contextlib.contextmanager
+def jupyter_lab(folder, **environment):
+    """Yield a function that opens notebook cells in a new page."""
+    from playwright.sync_api import sync_playwright
+
+    port, token = free_port(), secrets.token_hex(16)
+    command = [
+        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
+        *(f"--port={port}", f"--IdentityProvider.token={token}", "--LabApp.expose_app_in_browser=True"),
+        *("--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"),
+    ]
+    settings = folder / ".jupyter_config_dir/lab/user-settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True, exist_ok=True)
+    (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+    with (folder / "server.log").open("w") as log:
+        env = private_jupyter_environment(folder) | environment
+        server = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
+    try:
+        wait_for_server(server, f"http://127.0.0.1:{port}/api")
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
+            yield lambda *cells, **options: Notebook(
+                browser, folder, f"http://127.0.0.1:{port}", token, cells, **options
+            )
+            browser.close()
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+class Notebook:
+    """One notebook, open in its own page with its own kernel."""
+
+    def __init__(self, browser, folder, url, token, cells, file=None, size=(1366, 768), scale=1):
+        name = f"{uuid.uuid4().hex[:8]}.ipynb"
+        notebook = nbformat.read(file, 4) if file else nbformat.v4.new_notebook()
+        notebook.cells += [nbformat.v4.new_code_cell(cell) for cell in cells]
+        notebook.metadata["kernelspec"] = {
+            "name": "python3",
+            "display_name": "Python 3",
+            "language": "python",
+        }
+        nbformat.write(notebook, folder / name)
+        self.page = browser.new_page(
+            viewport={"width": size[0], "height": size[1]}, device_scale_factor=scale
+        )
+        self.errors = []
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.goto(f"{url}/lab/workspaces/{name[:8]}/tree/{name}?token={token}")
+        self.wait_for_kernel()
+
+    def wait_for_kernel(self):
+        session = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
+        self.page.wait_for_function(f"{session}?.kernel?.connectionStatus === 'connected'", timeout=60_000)
+        self.page.evaluate(f"{session}.kernel.info.then(() => null)")
+
+    def command(self, name, **arguments):
+        self.page.evaluate(
+            "([name, args]) => jupyterapp.commands.execute(name, args).then(() => null)", [name, arguments]
+        )
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+
+    def python(self, expression, setup=""):
+        """The value of an expression in the notebook's kernel, by way of JSON."""
+        code = (
+            f"{setup}\nimport json as _json\nprint(_json.dumps({expression}, default=lambda x: x.tolist()))"
+        )
+        printed = self.page.evaluate(
+            """async (code) => {
+                const request = jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({code});
+                let text = "";
+                request.onIOPub = ({content}) => (text += content.text ?? content.traceback?.join("\\n") ?? "");
+                return (await request.done).content.status === "ok" ? text : Promise.reject(new Error(text));
+            }""",
+            code,
+        )
+        return json.loads(printed)
+
+    def settle(self):
+        """Wait until the lab has heard the browser, finished its work and drawn it."""
+        for _ in range(2):
+            self.page.wait_for_timeout(120)
+            assert self.python("lab.wait(120)")
+        self.page.wait_for_function(
+            "![...document.querySelectorAll('.wb-stale')].some((el) => el.offsetParent)"
+        )
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+    def show_lab(self):
+        self.lab.wait_for(state="attached", timeout=60_000)
+        self.lab.evaluate("(el) => el.scrollIntoView({block: 'center'})")
+        self.lab.locator(".wb-plot .main-svg").first.wait_for(timeout=120_000)
+        self.lab.evaluate("(el) => el.scrollIntoView({block: 'center'})")
+        self.settle()
+
+    @property
+    def lab(self):
+        return self.page.locator(".wb-lab").first
+
+    def choose_tab(self, title):
+        self.lab.get_by_role("tab", name=title).click()
+        self.settle()
+
+    def slider(self, label):
+        return self.lab.get_by_role("slider", name=label)
+
+    def drag(self, start, end, steps=12):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=steps)
+        self.page.mouse.up()
+
+    def drag_slider(self, label, share):
+        """Drag a slider's handle to a share of its length."""
+        slider = self.slider(label)
+        box, now = slider.bounding_box(), slider.evaluate("(el) => el.value / el.max")
+        self.drag(
+            *((box["x"] + 7 + at * (box["width"] - 14), box["y"] + box["height"] / 2) for at in (now, share))
+        )
+        self.settle()
+
+    def close(self):
+        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        self.page.close()

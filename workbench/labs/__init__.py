@@ -1,0 +1,5 @@
+"""The interactive labs. Each is an ipywidgets widget whose traits are its parameters."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,2 @@
+from .observer_lab import ObserverLab as ObserverLab
+from .sweep_lab import SweepLab as SweepLab

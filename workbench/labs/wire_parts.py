@@ -1,0 +1,149 @@
+"""What the wire labs share: the observers on offer, controls that fit them, and wires on the stage."""
+
+import typing
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from workbench.numerics import Array
+from workbench.rendering.ball_and_rod import ball_and_rod
+from workbench.widgets import controls
+from workbench.widgets.controls import Control, OnChange, Slider
+from workbench.widgets.lifetime import close_tree
+from workbench.widgets.stage import Stage
+from workbench.wires.observers.affine import AffineIdeal
+from workbench.wires.observers.algebraic import LinearCombination, RecognitionPolynomial
+from workbench.wires.observers.control import NoMemory
+from workbench.wires.observers.matching import AffineNearestNeighbor, NearestView
+from workbench.wires.observers.parameters import owner_of, parameters
+from workbench.wires.observers.protocol import Observer, class_names, title
+from workbench.wires.observers.radial import GRBF
+from workbench.wires.observers.rigid import Ideal2D2D
+from workbench.wires.observers.sequential import Learning, Learning2D2D, SimulatedPerson
+from workbench.wires.observers.solid import Ideal3D2D, Ideal3D3D
+from workbench.wires.wire import BALL_RADIUS, KINDS, SEGMENT_LENGTH, Wire
+
+OPENING_OBSERVER = AffineIdeal(gamma=0.05, m=4)
+CATALOGUE = (
+    OPENING_OBSERVER,
+    Ideal3D2D(),
+    Ideal2D2D(),
+    NoMemory(),
+    Ideal3D3D(),
+    AffineNearestNeighbor(),
+    GRBF(width=1.5),
+    RecognitionPolynomial(),
+    LinearCombination(),
+    NearestView(),
+    Learning2D2D(),
+    Learning(OPENING_OBSERVER),
+    SimulatedPerson(OPENING_OBSERVER),
+)
+KIND_NAMES = {kind.capitalize(): kind for kind in KINDS}
+
+
+class Dial(NamedTuple):
+    """How a number is offered."""
+
+    label: str
+    tooltip: str
+    low: float
+    high: float
+    log: bool = False
+
+    def slider(self, on_change: OnChange) -> Slider:
+        """A new slider for it."""
+        return controls.Slider(self.label, self.tooltip, self.low, self.high, on_change, self.log)
+
+
+DIALS = {
+    "gamma": Dial(
+        "Prior width γ", "How far a template may be stretched, sheared or shifted", 0.01, 100, True
+    ),
+    "m": Dial("In-plane copies m", "How many turned copies of each template the observer stores", 1, 80),
+    "sigma": Dial(
+        "Assumed noise σ (cm)",
+        "The noise that the observer expects. Until moved, the target's",
+        0.02,
+        3,
+        True,
+    ),
+    "width": Dial(
+        "Width", "Of the match: in cm for the GRBF network, and with no unit otherwise", 0.02, 10, True
+    ),
+    "run_length": Dial(
+        "Run length (trials)", "The observer forgets what it has added after this many trials", 1, 240
+    ),
+    "internal_sd": Dial("Internal noise (cm)", "Noise that the person adds to every vertex", 0.0, 2.0),
+    "lapse_rate": Dial("Lapse rate", "The share of trials that the person answers at random", 0.0, 0.5),
+    "target_sd": Dial(
+        "Target noise σₜ (cm)", "Standard deviation of the noise on the target's vertices", 0.02, 3, True
+    ),
+}
+
+
+def distinct_titles(observers: Sequence[Observer]) -> list[str]:
+    """Their titles, numbered where two are alike."""
+    titles = [title(observer) for observer in observers]
+    counts = Counter(titles)
+    return [
+        name if counts[name] == 1 else f"{titles[: i + 1].count(name)}: {name}"
+        for i, name in enumerate(titles)
+    ]
+
+
+def show_wire(stage: Stage, bay: int, prototype: Wire, vertices: Array) -> None:
+    """Draw vertices in a bay, in the manner and at the thickness of their prototype."""
+    radius = max(BALL_RADIUS * prototype.segment_length / SEGMENT_LENGTH, prototype.radius / 30)
+    stage.show(bay, *ball_and_rod(vertices, radius, 0 if prototype.kind == "balls" else 0.5 * radius))
+
+
+class ObserverControls:
+    """A control for each parameter of an observer, whoever wrote it."""
+
+    def __init__(self, on_change: Callable[[str, Any], None]) -> None:
+        self.box, self._on_change = controls.box("wb-group"), on_change
+        self._controls: dict[str, Control | Slider] = {}
+        self._made_for: Any = None
+
+    def show(self, observer: Observer, target_sd: float) -> None:
+        """Display this observer's values, with other controls if it is of another kind."""
+        values = parameters(observer)
+        if "sigma" in values and values["sigma"] is None:
+            values["sigma"] = target_sd
+        if self._made_for != (
+            kind := (type(observer), class_names(observer), [k for k, v in values.items() if v is None])
+        ):
+            self._made_for, old = kind, self.box.children
+            made = {
+                name: self._control(owner_of(observer, name), name, value) for name, value in values.items()
+            }
+            self._controls = {name: control for name, control in made.items() if control}
+            self.box.children = controls.widgets(self._controls.values())
+            close_tree(old)
+        for name, control in self._controls.items():
+            control.show(values[name])
+
+    def _control(self, owner: Observer, name: str, value: Any) -> Control | Slider | None:
+        label, tooltip = name.replace("_", " ").capitalize(), f"The parameter {name} of {title(owner)}"
+
+        def on_change(new: Any) -> None:
+            self._on_change(name, new)
+
+        if isinstance(value, bool):
+            return controls.checkbox(label, tooltip, on_change)
+        if isinstance(value, str):
+            options = typing.get_args(getattr(type(owner), "__annotations__", {}).get(name))
+            if value in options:
+                return controls.Choice(label, tooltip, {option: option for option in options}, on_change)
+            return controls.text(label, tooltip, on_change)
+        if value is None:
+            return None
+        if name in DIALS and (name == "sigma" or hasattr(owner, "title")):
+            return DIALS[name].slider(on_change)
+        if isinstance(value, int):
+            return Dial(label, tooltip, min(value, 1), max(10, 4 * value)).slider(on_change)
+        if 0 < value < 1e300:
+            return Dial(label, tooltip, value / 30, value * 30, True).slider(on_change)
+        reach = max(1.0, 3.0 * abs(value)) if abs(value) < 1e300 else 100.0
+        return Dial(label, tooltip, -reach, reach).slider(on_change)

@@ -1,0 +1,172 @@
+"""The palette, and the parts that every figure shares."""
+
+import html
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+
+# Okabe and Ito's colour-blind-safe hues, at a lightness that reads on both themes. Each has one meaning.
+LEARNED, NOVEL = "#2b8cd0", "#cc5fa3"
+TARGET, DISTRACTOR = "#12b089", "#ee7a2a"
+PROTOTYPE = "#d5dce6"
+# The labs swap these two for the page's own.
+INK, PAPER = "#222222", "#ffffff"
+SOFT, GRID = "#858585", "rgba(128,128,128,0.2)"
+
+CONDITION_COLOURS = {"learned": LEARNED, "novel": NOVEL}
+CONDITION_SYMBOLS = {"learned": "circle", "novel": "diamond"}
+SERIES = [
+    (INK, "circle"),
+    ("#8571d9", "square"),
+    ("#9a9a2e", "diamond"),
+    ("#a9714b", "triangle-up"),
+    (SOFT, "x"),
+]
+"""Colours and symbols for things that have no colour of their own, such as observers."""
+
+FONT = "system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
+
+
+def plain(text: Any) -> str:
+    """Text that plotly will not read as markup, or as a hover template's field."""
+    return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def coloured(text: str, colour: str) -> str:
+    """A word of a key, in the colour that it stands for."""
+    return f'<span style="color:{colour}"><b>{text}</b></span>'
+
+
+CONDITION_KEY = f"{coloured('● learned', LEARNED)}  {coloured('◆ novel', NOVEL)}"
+
+
+def faint(colour: str, opacity: float) -> str:
+    """A see-through form of a colour."""
+    return f"rgba({', '.join(str(int(colour[i : i + 2], 16)) for i in (1, 3, 5))}, {opacity})"
+
+
+def figure(
+    data: list[Trace], title: str, key: str = "", margin: dict[str, int] | None = None, **layout: Any
+) -> Figure:
+    """A figure with a title that says what it shows, and a line under it that says how to read it."""
+    text = f'<b>{title}</b><br><span style="font-size:88%;color:{SOFT}">{key}</span>'
+    heading = {"text": text, "font": {"size": 13}, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 18, "l": 2}}
+    return {
+        "data": data,
+        "layout": {
+            "template": {},
+            "title": heading,
+            "font": {"family": FONT, "size": 12, "color": INK},
+            "paper_bgcolor": PAPER,
+            "plot_bgcolor": PAPER,
+            "margin": {"l": 50, "r": 12, "t": 50, "b": 40} | (margin or {}),
+            "showlegend": False,
+            "dragmode": False,
+            "hovermode": "closest",
+            **layout,
+        },
+    }
+
+
+def message(title: str, text: str) -> Figure:
+    """A figure that has only words."""
+    return figure([], title, xaxis=hidden_axis(), yaxis=hidden_axis(), annotations=[note(text, 0.5, 0.5)])
+
+
+def note(text: str, x: float, y: float, **more: Any) -> dict[str, Any]:
+    """An annotation, placed in shares of the plotting area."""
+    return {"text": text, "x": x, "y": y, "xref": "paper", "yref": "paper", "showarrow": False, **more}
+
+
+def axis(title: str = "", **more: Any) -> dict[str, Any]:
+    """A quiet axis that cannot be zoomed by accident."""
+    line = {"gridcolor": GRID, "showline": True, "linecolor": SOFT, "zeroline": False, "fixedrange": True}
+    return {"title": {"text": title, "standoff": 6, "font": {"size": 12}}, **line, **more}
+
+
+def log_axis(title: str, low: float, high: float, most_ticks: int = 7, **more: Any) -> dict[str, Any]:
+    """A log axis with a fixed range and plain numbers."""
+    decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    for steps in ((1, 1.5, 2, 3, 4, 5, 7), (1, 2, 3, 5), (1, 2, 5), (1, 3), (1,)):
+        ticks = [tick for decade in decades for step in steps if low <= (tick := step * 10.0**decade) <= high]
+        if len(ticks) <= most_ticks:
+            break
+    ticks = ticks[:: math.ceil(len(ticks) / most_ticks) or 1]
+    labels = {"tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]}
+    return axis(title, type="log", range=[math.log10(low), math.log10(high)], **(labels | more))
+
+
+def hidden_axis(**more: Any) -> dict[str, Any]:
+    """An axis for a drawing."""
+    return {"visible": False, "fixedrange": True, **more}
+
+
+def numbers(values: Any) -> list[Any]:
+    """Values as short JSON: five significant digits, and gaps where they are not finite."""
+    return [float(f"{value:.5g}") if math.isfinite(value) else None for value in np.ravel(values).tolist()]
+
+
+def scatter(x: Any, y: Any, mode: str, **more: Any) -> Trace:
+    """A trace of numbers that shows nothing on hover unless it is given a template."""
+    quiet = {} if "hovertemplate" in more else {"hoverinfo": "skip"}
+    return {"type": "scatter", "x": numbers(x), "y": numbers(y), "mode": mode, **quiet, **more}
+
+
+def line(x: Any, y: Any, colour: str, width: float = 2, dash: str = "solid", **more: Any) -> Trace:
+    """A plain line."""
+    return scatter(x, y, "lines", line={"color": colour, "width": width, "dash": dash}, **more)
+
+
+def labels(
+    x: Any, y: Any, text: Sequence[str], colour: str, position: str = "middle center", size: float = 12
+) -> Trace:
+    """Words at places in the data."""
+    font = {"color": colour, "size": size}
+    return scatter(x, y, "text", text=list(text), textposition=position, textfont=font, cliponaxis=False)
+
+
+def strokes(paths: Iterable[Any]) -> Any:
+    """The x and y of separate paths (k, 2), joined by gaps so that one trace draws them all."""
+    gap = np.full((1, 2), np.nan)
+    return np.concatenate([gap, *(part for path in paths for part in (path, gap))]).T
+
+
+def on_panel(index: int, traces: Iterable[Trace]) -> list[Trace]:
+    """Traces placed on one of the panels that `panels` lays out."""
+    suffix = index + 1 if index else ""
+    return [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in traces]
+
+
+def panels(
+    names: Sequence[str], columns: int, x: dict[str, Any], y: dict[str, Any], gap: float = 0.09
+) -> dict[str, Any]:
+    """The layout of small multiples that share their axes, each under its name. One panel needs no name."""
+    if len(names) == 1:
+        return {"xaxis": x, "yaxis": y}
+    rows = math.ceil(len(names) / columns)
+    width, height = 1.03 / columns, (1 + gap - 0.045) / rows
+    layout: dict[str, Any] = {"annotations": []}
+    for index, name in enumerate(names):
+        (row, column), suffix = divmod(index, columns), index + 1 if index else ""
+        left, bottom = column * width, (rows - 1 - row) * height
+        right, top = min(left + width - 0.03, 1), bottom + height - gap
+        inner = {"title": {"text": ""}}
+        layout[f"xaxis{suffix}"] = (
+            x | inner | {"domain": [left, right], "anchor": f"y{suffix}", "showticklabels": row == rows - 1}
+        )
+        layout[f"yaxis{suffix}"] = (
+            y | inner | {"domain": [bottom, top], "anchor": f"x{suffix}", "showticklabels": not column}
+        )
+        layout["annotations"].append(
+            note(plain(name), (left + right) / 2, top, xanchor="center", yanchor="bottom")
+        )
+    layout["annotations"] += [
+        note(x["title"]["text"], 0.5, 0, yanchor="top", yshift=-20),
+        note(y["title"]["text"], 0, 0.5, textangle=-90, xanchor="right", xshift=-30),
+    ]
+    return layout

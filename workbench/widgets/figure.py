@@ -1,0 +1,52 @@
+"""A plotly figure that can be redrawn at the speed of a slider.
+
+`plotly.graph_objects.FigureWidget` sends 5 MB of JavaScript with each instance and shows stale data
+after a reload. Here the whole figure is one piece of synced state, and the library is sent once a page.
+"""
+
+import gzip
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import anywidget
+import traitlets
+from plotly.io.json import to_json_plotly
+
+from workbench.widgets import asset
+
+
+@cache
+def _library() -> bytes:
+    return gzip.compress(files("plotly").joinpath("package_data/plotly.min.js").read_bytes(), 3)
+
+
+class LiveFigure(anywidget.AnyWidget):
+    """Draws a plotly figure, given as a dictionary, in the page's theme and type size."""
+
+    _esm = asset("figure.js")
+
+    spec = traitlets.Unicode().tag(sync=True)
+    stale = traitlets.Bool(True).tag(sync=True)
+
+    def __init__(self, on_click: Callable[[dict[str, Any]], None] | None = None) -> None:
+        """``on_click`` is given the clicked point's ``x``, ``y`` and ``customdata``."""
+        super().__init__()
+        self._on_click = on_click
+        self.add_class("wb-figure")
+        self.on_msg(self._receive)
+
+    def show(self, figure: dict[str, Any]) -> None:
+        """Draw another figure."""
+        self.spec = to_json_plotly(figure)
+
+    def download(self, name: str) -> None:
+        """Have the browser save the figure as SVG."""
+        self.send({"download": name})
+
+    def _receive(self, _widget: Any, message: dict[str, Any], _buffers: Any) -> None:
+        if "library" in message:
+            self.send({"library": True}, [_library()])
+        elif "click" in message and self._on_click:
+            self._on_click(message["click"])

@@ -1,0 +1,95 @@
+"""What surrounds every lab: its toolbar, its tabs, its progress, its sentence and its errors."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import anywidget
+import ipywidgets
+import traitlets
+
+from workbench.widgets import asset
+
+
+class Toolbar(anywidget.AnyWidget):
+    """Presets, reset, code, downloads and full screen. It also sizes the lab and brings its style sheet."""
+
+    _esm = asset("toolbar.js")
+    _css = asset("lab.css")
+
+    heading = traitlets.Unicode().tag(sync=True)
+    presets = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    preset = traitlets.Unicode().tag(sync=True)
+    code = traitlets.Unicode().tag(sync=True)
+    panes = traitlets.Int(1).tag(sync=True)
+
+    def __init__(self, heading: str, presets: Sequence[str], act: Callable[[str, Any], None]) -> None:
+        """``act`` is given "preset", "reset", "code", "numbers" or "figures", and the preset's name."""
+        super().__init__(heading=heading, presets=list(presets))
+        self.add_class("wb-toolbar")
+        self._act = act
+        self.on_msg(self._receive)
+
+    def download(self, name: str, text: str) -> None:
+        """Have the browser save a text file."""
+        self.send({"download": name}, [text.encode("utf-8-sig")])
+
+    def _receive(self, _widget: Any, message: dict[str, Any], _buffers: Any) -> None:
+        if "ping" in message:
+            self.send({"pong": True})
+        else:
+            self._act(message["action"], message.get("value"))
+
+
+class _TabBar(anywidget.AnyWidget):
+    _esm = asset("tabs.js")
+
+    titles = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    shown = traitlets.List(traitlets.Unicode()).tag(sync=True)
+
+
+class Deck(ipywidgets.Box):
+    """Tabs, of which the most recently chosen are shown: as many as there is room for."""
+
+    def __init__(self, pages: Mapping[str, ipywidgets.DOMWidget], on_choose: Callable[[str], None]) -> None:
+        self._pages, self._recent = dict(pages), list(pages)
+        self._bar = _TabBar(titles=list(pages))
+        self._bar.add_class("wb-tabs")
+        self._bar.on_msg(lambda _widget, message, _buffers: on_choose(message["choose"]))
+        super().__init__([self._bar, *pages.values()])
+        self.add_class("wb-deck")
+        for page in pages.values():
+            page.add_class("wb-page")
+
+    @property
+    def shown(self) -> list[str]:
+        """The titles of the pages in view."""
+        return self._bar.shown
+
+    def show(self, title: str, panes: int) -> None:
+        """Bring a page into view."""
+        self._recent = [title, *(other for other in self._recent if other != title)]
+        self._bar.shown = [other for other in self._pages if other in self._recent[:panes]]
+        for other, page in self._pages.items():
+            page.layout.display = None if other in self.shown else "none"
+
+
+class Footer(anywidget.AnyWidget):
+    """One sentence on what the numbers mean, any error, and the progress of background work."""
+
+    _esm = asset("footer.js")
+
+    sentence = traitlets.Unicode().tag(sync=True)
+    stale = traitlets.Bool(True).tag(sync=True)
+    error = traitlets.Unicode().tag(sync=True)
+    progress = traitlets.Float(None, allow_none=True).tag(sync=True)
+    stopped = traitlets.Bool(False).tag(sync=True)
+
+    def __init__(self, sentence: str, act: Callable[[str, Any], None]) -> None:
+        """``act`` is given "cancel" or "resume"."""
+        super().__init__(sentence=sentence)
+        self.add_class("wb-footer")
+        self.on_msg(lambda _widget, message, _buffers: act(message["action"], None))
+
+    def show(self, sentence: str) -> None:
+        """Say something else. It is plain text."""
+        self.sentence = sentence

@@ -1,0 +1,76 @@
+"""Background work in which the newest request wins."""
+
+import threading
+import time
+from collections.abc import Callable, Generator, Hashable
+from contextlib import closing
+
+Job = Generator[float, None, None]
+"""A generator that works between its yields. It yields the share that is done, and may be dropped there."""
+
+_REPORT_INTERVAL = 0.1
+
+
+class Worker:
+    """Runs jobs one at a time, on a thread that exists only while there is work.
+
+    Parameters
+    ----------
+    report
+        Called with the share done, at most ten times a second, and with None when no work is left.
+    """
+
+    def __init__(self, report: Callable[[float | None], None] = lambda share: None) -> None:
+        self._report = report
+        self._lock = threading.Lock()
+        self._waiting: dict[Hashable, Job] = {}
+        self._running: tuple[Hashable, threading.Event] | None = None
+        self._thread: threading.Thread | None = None
+
+    def submit(self, key: Hashable, job: Job) -> None:
+        """Queue a job in place of any other with this key. One that has started stops at its next yield."""
+        with self._lock:
+            self._waiting[key] = job
+            self._stop_running(key)
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._work, name="workbench-lab", daemon=True)
+                self._thread.start()
+
+    def cancel(self, key: Hashable | None = None) -> None:
+        """Drop the job with this key, or all jobs."""
+        with self._lock:
+            self._waiting = {other: job for other, job in self._waiting.items() if key not in (None, other)}
+            self._stop_running(key)
+
+    def wait(self, timeout: float | None = None) -> bool:
+        """Block until there is no work, and say whether that happened in time."""
+        thread = self._thread
+        if thread is not None and thread is not threading.current_thread():
+            thread.join(timeout)
+        return self._thread is None
+
+    def _stop_running(self, key: Hashable | None) -> None:
+        if self._running and key in (None, self._running[0]):
+            self._running[1].set()
+
+    def _work(self) -> None:
+        self._report(0.0)
+        reported = time.monotonic()
+        while task := self._next():
+            job, stopped = task
+            with closing(job):
+                for share in job:
+                    if stopped.is_set():
+                        break
+                    if time.monotonic() > reported + _REPORT_INTERVAL:
+                        self._report(share)
+                        reported = time.monotonic()
+
+    def _next(self) -> tuple[Job, threading.Event] | None:
+        with self._lock:
+            if not self._waiting:
+                self._report(None)
+                self._running = self._thread = None
+                return None
+            self._running = next(iter(self._waiting)), threading.Event()
+            return self._waiting.pop(self._running[0]), self._running[1]

@@ -1,0 +1,70 @@
+const TICKS = 1000;
+const KEY_TICKS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
+
+function render({ model, el }) {
+  el.innerHTML = `<label><span></span><input type="range"></label><input type="text" inputmode="decimal">`;
+  const [name, range] = el.firstChild.children;
+  const readout = el.lastChild;
+  const [low, high, scale] = ["low", "high", "scale"].map((key) => model.get(key));
+  const [warp, unwarp] = scale === "log" ? [Math.log, Math.exp] : [(x) => x, (x) => x];
+  const ticks = scale === "whole" ? high - low : TICKS;
+  Object.assign(range, { min: 0, max: ticks, step: 1 });
+  name.textContent = readout.ariaLabel = range.ariaLabel = model.get("label");
+  el.firstChild.title = model.get("hint");
+  el.dataset.lmSuppressShortcuts = "true";
+
+  const tickOf = (value) => (ticks * (warp(Math.max(value, low)) - warp(low))) / (warp(high) - warp(low));
+
+  // A drag lands on round numbers, which a class can read and write down.
+  function valueAt(tick) {
+    const value = unwarp(warp(low) + ((warp(high) - warp(low)) * Math.min(Math.max(tick, 0), ticks)) / ticks);
+    if (scale === "whole") return Math.round(value);
+    const decimals = Math.min(Math.max(0, 2 - Math.floor(Math.log10(high - low))), 20);
+    return Number(scale === "log" ? value.toPrecision(2) : value.toFixed(decimals));
+  }
+
+  function display(value, moveHandle) {
+    if (moveHandle) range.value = Math.min(tickOf(value), ticks);
+    range.style.setProperty("--wb-filled", `${(100 * range.value) / ticks}%`);
+    readout.value = range.ariaValueText = value === Infinity ? "∞" : String(Number(value.toPrecision(4)));
+  }
+
+  // "asked" goes to Python, and "held" is what the lab has. They differ only while a change is on its
+  // way, or if it was refused, and then the handle goes back once the hand has let go.
+  let dragging = false;
+  let count = model.get("asked")[0];
+  const answered = () => model.get("held")[0] >= count;
+  const showHeld = () => dragging || !answered() || display(Number(model.get("held")[1]), true);
+
+  function ask(text) {
+    count = Math.max(count, model.get("held")[0]) + 1;
+    model.set("asked", [count, text]);
+    model.save_changes();
+  }
+
+  function choose(value, moveHandle) {
+    const before = readout.value;
+    display(value, moveHandle);
+    if (readout.value !== before) ask(String(value));
+  }
+
+  range.oninput = () => choose(valueAt(Number(range.value)), false);
+  range.onpointerdown = () => (dragging = true);
+  range.onpointerup = range.onpointercancel = range.onblur = () => {
+    dragging = false;
+    showHeld();
+  };
+  range.onkeydown = (event) => {
+    if (!(event.key in KEY_TICKS)) return;
+    event.preventDefault();
+    const direction = KEY_TICKS[event.key];
+    let tick = Number(range.value) + direction * (scale === "whole" ? 1 : TICKS / 100);
+    while (tick > 0 && tick < ticks && valueAt(tick) === Number(readout.value)) tick += direction;
+    choose(valueAt(tick), true);
+  };
+  readout.onchange = () => ask(readout.value);
+  model.on("change:held", showHeld);
+  display(Number(model.get("held")[1]), true);
+}
+
+export default { render };

@@ -1,0 +1,130 @@
+// Quaternions are [x, y, z, w].
+const multiply = ([ax, ay, az, aw], [bx, by, bz, bw]) => [
+  aw * bx + ax * bw + ay * bz - az * by,
+  aw * by - ax * bz + ay * bw + az * bx,
+  aw * bz + ax * by - ay * bx + az * bw,
+  aw * bw - ax * bx - ay * by - az * bz,
+];
+const inverse = ([x, y, z, w]) => [-x, -y, -z, w];
+const rotate = (q, point) => multiply(multiply(q, [...point, 0]), inverse(q)).slice(0, 3);
+const normalised = (v) => v.map((x) => x / Math.hypot(...v));
+
+function about(axis, angle) {
+  return [...normalised(axis).map((x) => x * Math.sin(angle / 2)), Math.cos(angle / 2)];
+}
+
+const KEY_AXES = { ArrowLeft: [0, -1, 0], ArrowRight: [0, 1, 0], ArrowUp: [-1, 0, 0], ArrowDown: [1, 0, 0] };
+const SHIFT_AXES = { ArrowLeft: [0, 0, 1], ArrowRight: [0, 0, -1] };
+const KEY_STEP = Math.PI / 36;
+const HINT = "Drag to turn, or to roll at the rim. Arrow keys turn; with Shift they roll.";
+
+function render({ model, el }) {
+  const surface = el.appendChild(document.createElement("div"));
+  surface.className = "wb-grip-surface";
+  surface.tabIndex = 0;
+  surface.setAttribute("role", "application");
+  surface.setAttribute("aria-label", `3D stage. ${HINT}`);
+  // Without this, JupyterLab takes the arrow keys for itself.
+  surface.dataset.lmSuppressShortcuts = "true";
+  const labels = surface.appendChild(Object.assign(document.createElement("div"), { className: "wb-bay-labels" }));
+  const ring = surface.appendChild(Object.assign(document.createElement("div"), { className: "wb-ring", hidden: true }));
+  let drag = null;
+
+  // The pointer in a bay's own units: the largest circle that fits in it has radius 1.
+  function place(event, bay) {
+    const box = surface.getBoundingClientRect();
+    const width = box.width / model.get("labels").length;
+    const unit = Math.min(width, box.height) / 2;
+    bay ??= Math.floor((event.clientX - box.left) / width);
+    const x = (event.clientX - box.left - (bay + 0.5) * width) / unit;
+    return { bay, x, y: (box.top + box.height / 2 - event.clientY) / unit, unit, width, height: box.height };
+  }
+
+  function handleUnder(at) {
+    const extent = model.get("extent");
+    const reach = Math.max(7 / at.unit, 0.07);
+    let nearest = null;
+    model.get("handles").forEach((handle, index) => {
+      const [x, y, z] = rotate(model.get("quaternion"), handle).map((v) => v / extent);
+      const distance = Math.hypot(x - at.x, y - at.y);
+      if (at.bay === 0 && distance < (nearest?.distance ?? reach)) nearest = { index, x, y, z, distance };
+    });
+    return nearest;
+  }
+
+  function showRing(at, point) {
+    ring.hidden = !point;
+    surface.style.cursor = point ? "crosshair" : drag ? "grabbing" : "grab";
+    if (point) ring.style.translate = `${at.width / 2 + point.x * at.unit}px ${at.height / 2 - point.y * at.unit}px`;
+  }
+
+  function turn(quaternion) {
+    model.set("quaternion", normalised(multiply(quaternion, model.get("quaternion"))));
+    model.save_changes();
+  }
+
+  // Near the centre of a bay a drag tumbles the object. Towards the rim, motion along it rolls instead,
+  // and motion across it goes on tumbling, so that a long straight drag never stalls.
+  function turnBetween(from, to) {
+    const [dx, dy, radius] = [to.x - from.x, to.y - from.y, Math.hypot(to.x, to.y)];
+    const roll = Math.min(Math.max((radius - 0.65) / 0.3, 0), 1);
+    const [tx, ty] = roll ? [-to.y / radius, to.x / radius] : [0, 0];
+    const along = roll * (dx * tx + dy * ty);
+    const axis = [-(dy - along * ty), dx - along * tx, roll ? along / radius : 0];
+    if (Math.hypot(...axis) > 0) turn(about(axis, Math.hypot(...axis)));
+  }
+
+  function moveHandle(at) {
+    const point = { x: at.x + drag.handle.x - drag.start.x, y: at.y + drag.handle.y - drag.start.y };
+    const position = [point.x, point.y, drag.handle.z].map((v) => v * drag.extent);
+    model.set("dragged", [drag.handle.index, ...rotate(inverse(model.get("quaternion")), position)]);
+    model.save_changes();
+    showRing(at, point);
+  }
+
+  surface.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    event.preventDefault();
+    surface.focus({ preventScroll: true });
+    surface.setPointerCapture(event.pointerId);
+    const at = place(event);
+    drag = { start: at, last: at, handle: handleUnder(at), extent: model.get("extent") };
+    showRing(at, drag.handle);
+  });
+  surface.addEventListener("pointermove", (event) => {
+    const at = place(event, drag?.start.bay);
+    if (!drag) return showRing(at, handleUnder(at));
+    if (drag.handle) moveHandle(at);
+    else turnBetween(drag.last, at);
+    drag.last = at;
+  });
+  for (const type of ["lostpointercapture", "pointerleave"]) {
+    surface.addEventListener(type, () => {
+      drag = null;
+      showRing(null, null);
+    });
+  }
+  surface.addEventListener("keydown", (event) => {
+    if (!(event.key in KEY_AXES)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    turn(about((event.shiftKey && SHIFT_AXES[event.key]) || KEY_AXES[event.key], KEY_STEP));
+  });
+
+  function showLabels() {
+    const spans = model.get("labels").map((text) => Object.assign(document.createElement("span"), { textContent: text }));
+    labels.replaceChildren(...spans);
+  }
+  model.on("change:labels", showLabels);
+  showLabels();
+
+  const resizes = new ResizeObserver(() => {
+    if (!surface.clientWidth || !surface.clientHeight) return;
+    model.set("pixels", [surface.clientWidth, surface.clientHeight].map((side) => Math.round(side * devicePixelRatio)));
+    model.save_changes();
+  });
+  resizes.observe(surface);
+  return () => resizes.disconnect();
+}
+
+export default { render };

@@ -1,0 +1,137 @@
+"""A 3D stage: objects side by side that turn together under an orthographic camera.
+
+This is the only module that imports pythreejs. Its own controls tell Python nothing until the mouse
+is released, so a transparent layer over the picture takes the input instead.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import anywidget
+import ipywidgets
+import numpy as np
+import pythreejs as three
+import traitlets
+from numpy.typing import NDArray
+from scipy.spatial.transform import Rotation
+
+from workbench.widgets import asset
+from workbench.widgets.lifetime import close_tree
+
+_MAX_PIXELS = 2400
+
+
+class _Grip(anywidget.AnyWidget):
+    _esm = asset("stage.js")
+
+    quaternion = traitlets.Tuple(default_value=(0.0, 0.0, 0.0, 1.0)).tag(sync=True)
+    extent = traitlets.Float(1).tag(sync=True)
+    labels = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    handles: Any = traitlets.List().tag(sync=True)
+    dragged: Any = traitlets.List().tag(sync=True)
+    pixels: Any = traitlets.List([510, 190]).tag(sync=True)
+
+
+class Stage(ipywidgets.Box):
+    """A row of bays, each with one object at its centre.
+
+    Parameters
+    ----------
+    colours
+        One for each bay.
+    on_turn
+        Called during a drag with the rotation matrix.
+    on_move
+        Called with a handle's index and its new position in the object's frame.
+    """
+
+    def __init__(
+        self,
+        colours: Sequence[str],
+        on_turn: Callable[[NDArray[Any]], None],
+        on_move: Callable[[int, NDArray[Any]], None] = lambda index, position: None,
+    ) -> None:
+        self._grip = _Grip()
+        self._grip.add_class("wb-grip")
+        self._meshes = [
+            three.Mesh(
+                three.BufferGeometry(),
+                three.MeshPhongMaterial(color=colour, specular="#3a3a3a", shininess=45),
+                frustumCulled=False,
+            )
+            for colour in colours
+        ]
+        self._links = [
+            ipywidgets.jsdlink((self._grip, "quaternion"), (mesh, "quaternion")) for mesh in self._meshes
+        ]
+        # Lights are the camera's children, so that they stay with the viewer.
+        key_light = three.DirectionalLight(position=(-4, 6, 0), intensity=0.75)
+        self._camera = three.OrthographicCamera(near=0.1, far=20, position=(0, 0, 10), children=[key_light])
+        scene = three.Scene(
+            children=[*self._meshes, self._camera, three.AmbientLight(intensity=0.42)], background=None
+        )
+        self._renderer = three.Renderer(scene, self._camera, antialias=True, alpha=True, clearOpacity=0)
+        super().__init__([self._renderer, self._grip])
+        self.add_class("wb-stage")
+        self._fit()
+        self._grip.observe(lambda _: self._fit(), "pixels")
+        self._turned_by_hand = self.rotation
+        self._grip.observe(lambda _: self._report_turn(on_turn), "quaternion")
+        self._grip.observe(lambda change: on_move(change.new[0], np.array(change.new[1:])), "dragged")
+
+    @property
+    def rotation(self) -> NDArray[Any]:
+        """The matrix that takes an object's points to the viewer's frame."""
+        return Rotation.from_quat(self._grip.quaternion).as_matrix()
+
+    def turn_to(self, rotation: NDArray[Any]) -> None:
+        """Turn every object. A rotation that came from the hand is not sent back, where it would fight the drag."""
+        if not np.allclose(rotation, self.rotation, atol=1e-9):
+            self._turned_by_hand = rotation
+            self._grip.quaternion = tuple(Rotation.from_matrix(rotation).as_quat().tolist())
+
+    def show(self, bay: int, points: NDArray[Any], normals: NDArray[Any], faces: NDArray[Any]) -> None:
+        """Put a mesh in a bay. If it has the same faces as the last, only its points are sent."""
+        mesh = self._meshes[bay]
+        arrays = {"position": points.astype(np.float32), "normal": normals.astype(np.float32)}
+        index = faces.astype(np.uint32).ravel()
+        old = mesh.geometry
+        if old.index is not None and np.array_equal(old.index.array, index):
+            for name, array in arrays.items():
+                old.attributes[name].array = array
+            return
+        attributes = {name: three.BufferAttribute(array, normalized=False) for name, array in arrays.items()}
+        mesh.geometry = three.BufferGeometry(
+            attributes=attributes, index=three.BufferAttribute(index, normalized=False)
+        )
+        close_tree(old)
+
+    def frame(self, extent: float, labels: Sequence[str], handles: Any = ()) -> None:
+        """Set the radius that a bay shows, its label, and the points that can be dragged in the first bay."""
+        with self._grip.hold_sync():
+            self._grip.extent, self._grip.labels = extent, list(labels)
+            self._grip.handles = np.asarray(handles).tolist()
+        for mesh in self._meshes:
+            mesh.scale = (1 / extent,) * 3
+
+    def parts(self) -> list[ipywidgets.Widget]:
+        """The widgets that it holds outside its children."""
+        return self._links
+
+    def _report_turn(self, on_turn: Callable[[NDArray[Any]], None]) -> None:
+        if not np.allclose(self.rotation, self._turned_by_hand, atol=1e-9):
+            self._turned_by_hand = self.rotation
+            on_turn(self._turned_by_hand)
+
+    def _fit(self) -> None:
+        """Match the picture to the page. One unit of the scene is the radius of the largest circle in a bay."""
+        width, height = (min(max(int(side), 1), _MAX_PIXELS) for side in self._grip.pixels)
+        bays = len(self._meshes)
+        unit = min(width / bays, height) / 2
+        with self._camera.hold_sync():
+            self._camera.left, self._camera.right = -width / unit / 2, width / unit / 2
+            self._camera.bottom, self._camera.top = -height / unit / 2, height / unit / 2
+        for bay, mesh in enumerate(self._meshes):
+            mesh.position = (((bay + 0.5) / bays - 0.5) * width / unit, 0, 0)
+        with self._renderer.hold_sync():
+            self._renderer.width, self._renderer.height = width, height
