@@ -79,15 +79,9 @@ class Notebook:
         name = f"{uuid.uuid4().hex[:8]}.ipynb"
         notebook = nbformat.read(file, 4) if file else nbformat.v4.new_notebook()
         notebook.cells += [nbformat.v4.new_code_cell(cell) for cell in cells]
-        notebook.metadata["kernelspec"] = {
-            "name": "python3",
-            "display_name": "Python 3",
-            "language": "python",
-        }
+        notebook.metadata["kernelspec"] = {"name": "python3", "display_name": "Python 3", "language": "python"}
         nbformat.write(notebook, folder / name)
-        self.page = browser.new_page(
-            viewport={"width": size[0], "height": size[1]}, device_scale_factor=scale
-        )
+        self.page = browser.new_page(viewport={"width": size[0], "height": size[1]}, device_scale_factor=scale)
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.goto(f"{url}/lab/workspaces/{name[:8]}/tree/{name}?token={token}")
@@ -108,12 +102,11 @@ class Notebook:
 
     def python(self, expression, setup=""):
         """The value of an expression in the notebook's kernel, by way of JSON."""
-        code = (
-            f"{setup}\nimport json as _json\nprint(_json.dumps({expression}, default=lambda x: x.tolist()))"
-        )
+        code = f"{setup}\nimport json as _json\nprint(_json.dumps({expression}, default=lambda x: x.tolist()))"
         printed = self.page.evaluate(
             """async (code) => {
-                const request = jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({code});
+                const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
+                const request = kernel.requestExecute({code});
                 let text = "";
                 request.onIOPub = ({content}) => (text += content.text ?? content.traceback?.join("\\n") ?? "");
                 return (await request.done).content.status === "ok" ? text : Promise.reject(new Error(text));
@@ -127,9 +120,7 @@ class Notebook:
         for _ in range(2):
             self.page.wait_for_timeout(120)
             assert self.python("lab.wait(120)")
-        self.page.wait_for_function(
-            "![...document.querySelectorAll('.wb-stale')].some((el) => el.offsetParent)"
-        )
+        self.page.wait_for_function("![...document.querySelectorAll('.wb-stale')].some((el) => el.offsetParent)")
         self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def show_lab(self):
@@ -147,6 +138,33 @@ class Notebook:
         self.lab.get_by_role("tab", name=title).click()
         self.settle()
 
+    def press(self, button):
+        self.lab.get_by_role("button", name=button).click()
+        self.settle()
+
+    def download(self, button):
+        with self.page.expect_download() as download:
+            self.lab.get_by_role("button", name=button).click()
+        return download.value.path()
+
+    def plotted(self, index=-1):
+        """The traces that plotly has drawn in a figure in view."""
+        return self.lab.locator(".wb-plot:visible").nth(index).evaluate("(el) => el.data")
+
+    def click_plot(self, x, y):
+        """Click the last figure in view at a place in its data."""
+        pixel = self.lab.locator(".wb-plot:visible").last.evaluate(
+            """(el, [x, y]) => {
+                const [box, {xaxis, yaxis}] = [el.getBoundingClientRect(), el._fullLayout];
+                return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)];
+            }""",
+            [x, y],
+        )
+        self.page.mouse.move(*pixel, steps=3)
+        self.page.wait_for_timeout(100)
+        self.page.mouse.click(*pixel)
+        self.settle()
+
     def slider(self, label):
         return self.lab.get_by_role("slider", name=label)
 
@@ -160,9 +178,7 @@ class Notebook:
         """Drag a slider's handle to a share of its length."""
         slider = self.slider(label)
         box, now = slider.bounding_box(), slider.evaluate("(el) => el.value / el.max")
-        self.drag(
-            *((box["x"] + 7 + at * (box["width"] - 14), box["y"] + box["height"] / 2) for at in (now, share))
-        )
+        self.drag(*((box["x"] + 7 + at * (box["width"] - 14), box["y"] + box["height"] / 2) for at in (now, share)))
         self.settle()
 
     def close(self):

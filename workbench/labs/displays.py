@@ -24,8 +24,8 @@ def same(first: Any, second: Any) -> bool:
 class Memo:
     """The last few results of some functions. Unlike `functools.lru_cache`, it takes unhashable observers."""
 
-    def __init__(self) -> None:
-        self._entries: deque[tuple[tuple[Any, ...], Any]] = deque(maxlen=64)
+    def __init__(self, size: int = 64) -> None:
+        self._entries: deque[tuple[tuple[Any, ...], Any]] = deque(maxlen=size)
 
     def __call__(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """``function(*arguments)``."""
@@ -82,10 +82,7 @@ class Refresher:
     """Runs the displays of one lab."""
 
     def __init__(
-        self,
-        displays: Sequence[Display],
-        report: Callable[[float | None], None],
-        fail: Callable[[Exception], None],
+        self, displays: Sequence[Display], report: Callable[[float | None], None], fail: Callable[[Exception], None]
     ) -> None:
         self.displays, self._fail = displays, fail
         self._quick, self._slow = Worker(), Worker(report)

@@ -48,9 +48,7 @@ class Lab(ipywidgets.Box):
         self._closed = True
         tab = changes.get("tab")
         self._defaults = settings
-        self._opening = self._settings = self._changed(
-            settings, {k: v for k, v in changes.items() if k != "tab"}
-        )
+        self._opening = self._settings = self._changed(settings, {k: v for k, v in changes.items() if k != "tab"})
         self._updating = threading.RLock()
         super().__init__()
         self._closed = False
@@ -61,9 +59,7 @@ class Lab(ipywidgets.Box):
         self._deck = Deck(pages, lambda title: self.set_trait("tab", title))
         self._tabs = list(pages)
         self.children = [self._toolbar, controls.box("wb-side", *side), self._deck, self._footer]
-        self._refresher = Refresher(
-            displays, lambda share: self._footer.set_trait("progress", share), self._show_error
-        )
+        self._refresher = Refresher(displays, lambda share: self._footer.set_trait("progress", share), self._show_error)
         self._toolbar.observe(lambda _: self._show_tab(), "panes")
         self._mirror(None)
         try:
@@ -79,9 +75,7 @@ class Lab(ipywidgets.Box):
 
     def preset(self, name: str) -> None:
         """Go to one of the `presets`."""
-        self._adopt(
-            lambda: self._defaults.changed(**self.presets[checks.choice("preset", name, self.presets)]), name
-        )
+        self._adopt(lambda: self._defaults.changed(**self.presets[checks.choice("preset", name, self.presets)]), name)
 
     def reset(self) -> None:
         """Go back to how the lab opened."""
@@ -128,9 +122,7 @@ class Lab(ipywidgets.Box):
                 self._refresher.close()
             close_tree(self, self._parts())
 
-    def _build(
-        self,
-    ) -> tuple[Sequence[ipywidgets.Widget], Mapping[str, ipywidgets.Widget], Sequence[Display]]:
+    def _build(self) -> tuple[Sequence[ipywidgets.Widget], Mapping[str, ipywidgets.Widget], Sequence[Display]]:
         """Make the widgets of the side column, the pages by title, and the displays."""
         raise NotImplementedError
 

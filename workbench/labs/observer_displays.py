@@ -21,17 +21,13 @@ from workbench.wires.observers.protocol import Observer, explanation, score_name
 from workbench.wires.sphere import coordinates, sphere_map
 from workbench.wires.staircases import Staircase, staircase
 from workbench.wires.task import WireTask
-from workbench.wires.thresholds import curve_levels, proportion_correct, threshold
+from workbench.wires.thresholds import Curve, psychometric_curve, threshold
 from workbench.wires.views import CONDITIONS, pose
 
 TRIALS = 2000
 STAIRCASES, CURVES, TRIAL, SPHERE = "Staircases", "Curves", "This trial", "View map"
 
-_DECISIONS = {
-    1: ("✓ Picks the target", "✓"),
-    0: ("A tie: it guesses", "="),
-    -1: ("✗ Picks the distractor", "✗"),
-}
+_DECISIONS = {1: ("✓ Picks the target", "✓"), 0: ("A tie: it guesses", "="), -1: ("✗ Picks the distractor", "✗")}
 
 
 class ObserverDisplays:
@@ -71,7 +67,7 @@ class ObserverDisplays:
                 figures[TRIAL],
                 lambda s: (s.showing, s.view, s.observer),
                 _opened,
-                lambda opened, is_wide: opened_trial(*opened, is_wide),
+                lambda opened, is_wide: opened_trial(*opened, wide=is_wide),
                 lambda s: (wide(),),
                 _weight_columns,
                 TRIAL,
@@ -97,22 +93,16 @@ class ObserverDisplays:
     def _run(self, *where: Any) -> performance.Run:
         return performance.Run(self.staircase(*where), self._threshold(*where))
 
-    def _curve(self, task: WireTask, observer: Observer, condition: str, seed: int) -> performance.Curve:
-        sds = curve_levels(task)
-        proportions = self._memo(proportion_correct, task, observer, tuple(sds), condition, TRIALS, seed)
-        return performance.Curve(sds, proportions, self._threshold(task, observer, condition, seed))
+    def _curve(self, task: WireTask, observer: Observer, condition: str, seed: int) -> Curve:
+        return self._memo(psychometric_curve, task, observer, condition, TRIALS, seed)
 
     def _sentence(self, task: WireTask, observer: Observer, seed: int) -> str:
         learned, novel = (self._threshold(task, observer, condition, seed) for condition in CONDITIONS)
         if not (learned.known and novel.known):
-            found = (
-                f"{each.value:.2g} cm" if each.known else f"none ({each.reason})" for each in (learned, novel)
-            )
-            return "{}: the threshold on learned views is {}, and on novel views {}.".format(
-                title(observer), *found
-            )
+            found = (f"{each.value:.2g} cm" if each.known else f"none ({each.reason})" for each in (learned, novel))
+            return "{}: the threshold on learned views is {}, and on novel views {}.".format(title(observer), *found)
         if novel.interval[0] > learned.interval[1]:
-            moral = f"{novel.value / learned.value:.1f} times as much, so what it knows is tied to the views that it learned"
+            moral = f"{novel.value / learned.value:.1f} times as much, so what it knows is tied to the learned views"
         elif learned.interval[0] > novel.interval[1]:
             moral = "less, so these learned views happen to be the harder ones"
         else:
@@ -151,9 +141,7 @@ def _simulation_inputs(settings: ObserverSettings) -> tuple[Any, ...]:
     return settings.task, settings.observers, settings.seed
 
 
-def _by_observer(
-    simulate: Callable[..., Any], task: WireTask, observers: Sequence[Observer], seed: int
-) -> Steps:
+def _by_observer(simulate: Callable[..., Any], task: WireTask, observers: Sequence[Observer], seed: int) -> Steps:
     results: dict[str, dict[str, Any]] = {name: {} for name in distinct_titles(observers)}
     work = list(itertools.product(zip(results, observers, strict=True), CONDITIONS))
     for done, ((name, observer), condition) in enumerate(work, 1):
@@ -163,11 +151,7 @@ def _by_observer(
 
 def _opened(showing: Showing, view: Matrix, observer: Observer) -> tuple[Any, ...]:
     stimuli = pose(showing.objects, np.array(view))
-    return (
-        showing.task.templates,
-        stimuli[..., :2],
-        [explanation(showing.task, observer, each) for each in stimuli],
-    )
+    return (showing.task.templates, stimuli[..., :2], [explanation(showing.task, observer, each) for each in stimuli])
 
 
 def _draw_sphere(found: Any, view: Matrix, name: str) -> style.Figure:
@@ -181,41 +165,27 @@ def _draw_sphere(found: Any, view: Matrix, name: str) -> style.Figure:
 def _worded(score: float | None) -> str:
     if score is None:
         return "–"
-    return (
-        (f"{score:.1f}" if 10 <= abs(score) < 1e4 else f"{score:.3g}").replace("-", "−").replace("inf", "∞")
-    )
+    return (f"{score:.1f}" if 10 <= abs(score) < 1e4 else f"{score:.3g}").replace("-", "−").replace("inf", "∞")
 
 
 def _verdict_rows(rows: list[Row]) -> list[dict[str, Any]]:
     return [
-        {
-            "observer": row["name"],
-            "stimulus": stimulus,
-            "score": float(cell["exact"]),
-            "picked": cell["picked"],
-        }
+        {"observer": row["name"], "stimulus": stimulus, "score": float(cell["exact"]), "picked": cell["picked"]}
         for row in rows
         for stimulus, cell in zip(("target", "distractor"), row["cells"], strict=True)
     ]
 
 
-def _long_table(
-    results: dict[str, dict[str, Any]], columns: Callable[[Any], dict[str, Any]]
-) -> list[dict[str, Any]]:
+def _long_table(results: dict[str, dict[str, Any]], columns: Callable[[Any], dict[str, Any]]) -> list[dict[str, Any]]:
     rows = []
     for name, by_condition in results.items():
         for condition, result in by_condition.items():
-            shared, own = (
-                {"observer": name, "views": condition, "threshold": result.threshold.value},
-                columns(result),
-            )
-            rows += [
-                shared | dict(zip(own, values, strict=True)) for values in zip(*own.values(), strict=True)
-            ]
+            shared, own = ({"observer": name, "views": condition, "threshold": result.threshold.value}, columns(result))
+            rows += [shared | dict(zip(own, values, strict=True)) for values in zip(*own.values(), strict=True)]
     return rows
 
 
-def _curve_columns(curve: performance.Curve) -> dict[str, Any]:
+def _curve_columns(curve: Curve) -> dict[str, Any]:
     return {"distractor_sd": curve.distractor_sds, "proportion_correct": curve.proportions}
 
 

@@ -6,20 +6,12 @@ from typing import Any, ClassVar
 import ipywidgets
 import numpy as np
 
-from workbench.labs import scripts
 from workbench.labs.displays import Display, same
 from workbench.labs.lab import WAITING, Lab, Parameter
 from workbench.labs.observer_displays import CURVES, SPHERE, STAIRCASES, TRIAL, ObserverDisplays
+from workbench.labs.observer_script import observer_script
 from workbench.labs.observer_settings import MOST_OBSERVERS, STAIRCASE_TRIALS, ObserverSettings
-from workbench.labs.wire_parts import (
-    CATALOGUE,
-    DIALS,
-    KIND_NAMES,
-    OPENING_OBSERVER,
-    Dial,
-    ObserverControls,
-    show_wire,
-)
+from workbench.labs.wire_parts import CATALOGUE, DIALS, OPENING_OBSERVER, Dial, ObserverControls, show_wire
 from workbench.numerics import Array
 from workbench.plots import style
 from workbench.widgets import controls
@@ -30,14 +22,10 @@ from workbench.wires.observers.parameters import with_parameters
 from workbench.wires.observers.protocol import title
 from workbench.wires.sphere import views_from
 from workbench.wires.views import angle_to_nearest
-from workbench.wires.wire import Wire
+from workbench.wires.wire import KINDS, Wire
 
 _DISTRACTOR = Dial(
-    "Distractor noise (cm)",
-    "σ_d: standard deviation of the noise on the distractor's vertices",
-    0.02,
-    3,
-    True,
+    "Distractor noise (cm)", "σ_d: standard deviation of the noise on the distractor's vertices", 0.02, 3, True
 )
 
 
@@ -85,11 +73,7 @@ class ObserverLab(Lab):
         "Overconfident: σ = 0.05": {"sigma": 0.05},
         "A flat V has no novel views": {"kind": "v-shaped", "gamma": 2.54, "m": 1},
         "Against the ideal that knows 3D": {"observers": CATALOGUE[:2]},
-        "The paper's choice against no memory": {
-            "observers": (OPENING_OBSERVER, CATALOGUE[3]),
-            "gamma": 2.54,
-            "m": 1,
-        },
+        "The paper's choice against no memory": {"observers": (OPENING_OBSERVER, CATALOGUE[3]), "gamma": 2.54, "m": 1},
     }
 
     observers = Parameter()
@@ -112,12 +96,13 @@ class ObserverLab(Lab):
         self._displays = ObserverDisplays()
         self._catalogue = {title(observer): observer for observer in CATALOGUE}
         self._objects_drawn = 0
+        self._reach = 0.0
         self._dragging_vertex = False
         super().__init__(ObserverSettings(), {"observers": observers, **parameters})
 
     def code(self) -> str:
         """A script that gives the numbers in view."""
-        return scripts.observer_script(self._settings)
+        return observer_script(self._settings)
 
     def _changed(self, settings: ObserverSettings, changes: Mapping[str, Any]) -> ObserverSettings:
         new = super()._changed(settings, changes)
@@ -126,9 +111,7 @@ class ObserverLab(Lab):
         run = self._displays.staircase(new.task, new.observer, new.condition, new.seed)
         return new.replaying(run.shown(new.trial - 1)[0], run.columns["distractor_sd"][new.trial - 1])
 
-    def _build(
-        self,
-    ) -> tuple[Sequence[ipywidgets.Widget], Mapping[str, ipywidgets.Widget], Sequence[Display]]:
+    def _build(self) -> tuple[Sequence[ipywidgets.Widget], Mapping[str, ipywidgets.Widget], Sequence[Display]]:
         self._stage = Stage(
             [style.PROTOTYPE, style.TARGET, style.DISTRACTOR],
             self._setter("view"),
@@ -152,7 +135,7 @@ class ObserverLab(Lab):
         return [self._stage, self._board, self._build_controls()], pages, displays
 
     def _build_controls(self) -> ipywidgets.Widget:
-        self._kind = controls.Choice("Object", "The class of wire", KIND_NAMES, self._setter("kind"))
+        self._kind = controls.Choice("Object", "The class of wire", {}, self._setter("kind"))
         self._which = controls.Choice(
             "Observer",
             "The model that does the task. With several, click a name above to adjust that one",
@@ -169,9 +152,7 @@ class ObserverLab(Lab):
         self._target = DIALS["target_sd"].slider(self._setter("target_sd"))
         self._distractor = _DISTRACTOR.slider(self._setter("distractor_sd"))
         new_object = controls.button("New object", "Draw another wire of this class", self._new_object)
-        new_noise = controls.button(
-            "New noise", "Draw new random numbers", lambda: self._setter("seed")(self.seed + 1)
-        )
+        new_noise = controls.button("New noise", "Draw new random numbers", lambda: self._setter("seed")(self.seed + 1))
         return controls.box(
             "wb-controls",
             controls.box("wb-row", self._which, self._add, self._remove),
@@ -182,9 +163,7 @@ class ObserverLab(Lab):
         )
 
     def _build_replay(self) -> ipywidgets.Widget:
-        play = ipywidgets.Play(
-            max=STAIRCASE_TRIALS, interval=450, tooltip="Step through the staircase on the stage"
-        )
+        play = ipywidgets.Play(max=STAIRCASE_TRIALS, interval=450, tooltip="Step through the staircase on the stage")
         self._play = controls.Control(play, self._setter("trial"))
         play.remove_class("wb-control")
         self._step = controls.Slider(
@@ -211,7 +190,7 @@ class ObserverLab(Lab):
         self._add.disabled = len(new.observers) == MOST_OBSERVERS
         self._remove.layout.display = None if len(new.observers) > 1 else "none"
         self._board.chosen = new.focus
-        self._kind.offer(KIND_NAMES | ({"Your own": "custom"} if new.kind == "custom" else {}), new.kind)
+        self._kind.offer({style.class_name(kind): kind for kind in (*KINDS, new.kind)}, new.kind)
         self._target.show(new.target_sd)
         self._distractor.show(new.distractor_sd)
         self._condition.show(new.condition)
@@ -230,9 +209,9 @@ class ObserverLab(Lab):
             for bay, vertices in enumerate(objects, 1):
                 show_wire(self._stage, bay, wire, vertices)
         angle = angle_to_nearest(np.array(new.view), new.task.learned_views)
-        place = "learned view" if angle < 0.5 else f"{angle:.0f}° off learned"
+        place = "A learned view" if angle < 0.5 else f"{angle:.0f}° from the nearest learned view"
         extent = 1.06 * max(self._reach, float(np.linalg.norm(objects, axis=-1).max()))
-        self._stage.frame(extent, [f"Prototype, {place}", "Target", "Distractor"], wire.vertices)
+        self._stage.frame(extent, ["Prototype", "Target", "Distractor"], wire.vertices, f"{place}. Drag to turn")
         self._stage.turn_to(np.array(new.view))
 
     def _move_vertex(self, index: int, position: Array) -> None:
@@ -257,6 +236,4 @@ class ObserverLab(Lab):
         self._attempt(self.update, observers=(*self.observers, another), focus=len(self.observers))
 
     def _remove_observer(self) -> None:
-        self._setter("observers")(
-            [observer for index, observer in enumerate(self.observers) if index != self.focus]
-        )
+        self._setter("observers")([observer for index, observer in enumerate(self.observers) if index != self.focus])

@@ -4,13 +4,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from workbench import checks
 from workbench.labs.wire_parts import OPENING_OBSERVER
 from workbench.numerics import Array
 from workbench.wires.observers.parameters import parameters, with_parameters
-from workbench.wires.observers.protocol import Observer, check_observer, describe, is_observer
+from workbench.wires.observers.protocol import Observer, check_observer, describe, listed
 from workbench.wires.task import WireTask
 from workbench.wires.trials import Trials, check_views
 from workbench.wires.views import CONDITIONS, as_rotations
@@ -83,9 +81,7 @@ class ObserverSettings:
 
     def replaying(self, view: Array, distractor_sd: float) -> "ObserverSettings":
         """The settings with the current staircase trial on the stage."""
-        showing = replace(
-            self.showing, distractor_sd=float(distractor_sd), noise_of=(self.condition, self.trial - 1)
-        )
+        showing = replace(self.showing, distractor_sd=float(distractor_sd), noise_of=(self.condition, self.trial - 1))
         return replace(self, showing=showing, view=_as_matrix(view))
 
     def _task(self, changes: dict[str, Any]) -> WireTask:
@@ -99,10 +95,7 @@ class ObserverSettings:
 
     def _observers(self, changes: dict[str, Any]) -> tuple[tuple[Observer, ...], int]:
         given = changes.get("observers", self.observers)
-        observers = [
-            check_observer(observer)
-            for observer in ([given] if is_observer(given) or not np.iterable(given) else given)
-        ]
+        observers = [check_observer(observer) for observer in listed(given)]
         checks.integer("The number of observers", len(observers), 1, MOST_OBSERVERS)
         focus = checks.integer(
             "focus", changes.get("focus", min(self.focus, len(observers) - 1)), 0, len(observers) - 1
@@ -110,9 +103,7 @@ class ObserverSettings:
         observer = check_observer(changes.get("observer", observers[focus]))
         own = {name: changes[name] for name in ("gamma", "m", "sigma") if name in changes}
         for name in own.keys() - parameters(observer).keys():
-            raise ValueError(
-                f"{describe(observer)} has no parameter {name}. Choose or focus an observer that has."
-            )
+            raise ValueError(f"{describe(observer)} has no parameter {name}. Choose or focus an observer that has.")
         observers[focus] = with_parameters(observer, **own)
         return tuple(observers), focus
 

@@ -21,7 +21,7 @@ from workbench.wires.observers.radial import GRBF
 from workbench.wires.observers.rigid import Ideal2D2D
 from workbench.wires.observers.sequential import Learning, Learning2D2D, SimulatedPerson
 from workbench.wires.observers.solid import Ideal3D2D, Ideal3D3D
-from workbench.wires.wire import BALL_RADIUS, KINDS, SEGMENT_LENGTH, Wire
+from workbench.wires.wire import BALL_RADIUS, SEGMENT_LENGTH, Wire
 
 OPENING_OBSERVER = AffineIdeal(gamma=0.05, m=4)
 CATALOGUE = (
@@ -39,7 +39,6 @@ CATALOGUE = (
     Learning(OPENING_OBSERVER),
     SimulatedPerson(OPENING_OBSERVER),
 )
-KIND_NAMES = {kind.capitalize(): kind for kind in KINDS}
 
 
 class Dial(NamedTuple):
@@ -57,24 +56,14 @@ class Dial(NamedTuple):
 
 
 DIALS = {
-    "gamma": Dial(
-        "Prior width γ", "How far a template may be stretched, sheared or shifted", 0.01, 100, True
-    ),
+    "gamma": Dial("Prior width γ", "How far a template may be stretched, sheared or shifted", 0.01, 100, True),
     "m": Dial("In-plane copies m", "How many turned copies of each template the observer stores", 1, 80),
     "sigma": Dial(
-        "Assumed noise σ (cm)",
-        "The noise that the observer expects. Until moved, the target's",
-        0.02,
-        3,
-        True,
+        "Assumed noise σ (cm)", "The noise that the observer expects. Until moved, the target's", 0.02, 3, True
     ),
-    "width": Dial(
-        "Width", "Of the match: in cm for the GRBF network, and with no unit otherwise", 0.02, 10, True
-    ),
-    "run_length": Dial(
-        "Run length (trials)", "The observer forgets what it has added after this many trials", 1, 240
-    ),
-    "internal_sd": Dial("Internal noise (cm)", "Noise that the person adds to every vertex", 0.0, 2.0),
+    "width": Dial("Width", "Of the match: in cm for the GRBF network, and with no unit otherwise", 0.02, 10, True),
+    "run_length": Dial("Run length (trials)", "The observer forgets what it has added after this many trials", 1, 240),
+    "internal_sd": Dial("Internal noise (cm)", "Noise that the simulated person adds to every vertex", 0.0, 2.0),
     "lapse_rate": Dial("Lapse rate", "The share of trials that the person answers at random", 0.0, 0.5),
     "target_sd": Dial(
         "Target noise σₜ (cm)", "Standard deviation of the noise on the target's vertices", 0.02, 3, True
@@ -86,10 +75,7 @@ def distinct_titles(observers: Sequence[Observer]) -> list[str]:
     """Their titles, numbered where two are alike."""
     titles = [title(observer) for observer in observers]
     counts = Counter(titles)
-    return [
-        name if counts[name] == 1 else f"{titles[: i + 1].count(name)}: {name}"
-        for i, name in enumerate(titles)
-    ]
+    return [name if counts[name] == 1 else f"{titles[: i + 1].count(name)}: {name}" for i, name in enumerate(titles)]
 
 
 def show_wire(stage: Stage, bay: int, prototype: Wire, vertices: Array) -> None:
@@ -115,9 +101,7 @@ class ObserverControls:
             kind := (type(observer), class_names(observer), [k for k, v in values.items() if v is None])
         ):
             self._made_for, old = kind, self.box.children
-            made = {
-                name: self._control(owner_of(observer, name), name, value) for name, value in values.items()
-            }
+            made = {name: self._control(owner_of(observer, name), name, value) for name, value in values.items()}
             self._controls = {name: control for name, control in made.items() if control}
             self.box.children = controls.widgets(self._controls.values())
             close_tree(old)

@@ -72,9 +72,7 @@ def _binary(emit: Callable[[Any, Any, Any], Any], *symbols: Any, result: Any = N
         def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             assert lanes is not None
             operands = zip(values, signature.args, strict=True)
-            return emit(
-                builder, *(_as_lanes(context, builder, value, kind, lanes) for value, kind in operands)
-            )
+            return emit(builder, *(_as_lanes(context, builder, value, kind, lanes) for value, kind in operands))
 
         return ((result or lanes)(x, y), code) if lanes else None
 
@@ -153,9 +151,7 @@ def where(_context: Any, mask: Any, x: Any, y: Any) -> Any:
 def full(_context: Any, like: Any, value: Any) -> Any:
     """A number in every lane, in the precision of an array or of other lanes."""
     lanes = _LanesType(like.dtype)
-    return lanes(like, value), lambda context, builder, _, values: _as_lanes(
-        context, builder, values[1], value, lanes
-    )
+    return lanes(like, value), lambda context, builder, _, values: _as_lanes(context, builder, values[1], value, lanes)
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -188,9 +184,7 @@ def store(_context: Any, array: Any, offset: Any, lanes: Any) -> Any:
 @intrinsic
 def lowest_bit(_context: Any, word: Any) -> Any:
     """The position of the lowest set bit of an integer that is not 0."""
-    return types.int64(types.int64), lambda _context, builder, _, values: builder.cttz(
-        values[0], cgutils.true_bit
-    )
+    return types.int64(types.int64), lambda _context, builder, _, values: builder.cttz(values[0], cgutils.true_bit)
 
 
 @intrinsic

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.polynomial import chebyshev
@@ -11,7 +12,7 @@ from workbench.numerics import Array, inlined
 from workbench.numerics.lanes import Lanes, floor, is_single, maximum, minimum, polynomial, power_of_two, sqrt
 
 
-def _interpolant(function: Callable[[Array], Array], degree: int) -> tuple[float, ...]:
+def _interpolant(function: Callable[[Any], Any], degree: int) -> tuple[float, ...]:
     """Coefficients, highest first, of the Chebyshev interpolant of a function on [-1, 1]."""
     return tuple(chebyshev.cheb2poly(chebyshev.chebinterpolate(function, degree))[::-1].tolist())
 
@@ -33,9 +34,7 @@ def exp(x: Lanes) -> Lanes:
     z = minimum(maximum(x * (1 / math.log(2)), -limit), limit)
     whole = floor(z + 0.5)
     t = 2 * (z - whole)
-    return power_of_two(whole) * (
-        polynomial(_EXP2_SINGLE, t) if is_single(x) else polynomial(_EXP2_DOUBLE, t)
-    )
+    return power_of_two(whole) * (polynomial(_EXP2_SINGLE, t) if is_single(x) else polynomial(_EXP2_DOUBLE, t))
 
 
 @inlined

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.numerics import Array
 from workbench.plots import style
 from workbench.plots.style import CONDITION_COLOURS, CONDITION_SYMBOLS, Figure, Trace
 from workbench.psychophysics.estimate import Estimate
 from workbench.wires.staircases import Staircase
+from workbench.wires.thresholds import Curve
 
 NOISE_AXIS = "Distractor noise σ<sub>d</sub> (cm)"
 
@@ -19,14 +19,6 @@ class Run(NamedTuple):
     """A staircase, and the threshold that a long simulation gives."""
 
     staircase: Staircase
-    threshold: Estimate
-
-
-class Curve(NamedTuple):
-    """Proportions correct at some distractor noises, and the threshold."""
-
-    distractor_sds: Array
-    proportions: Array
     threshold: Estimate
 
 
@@ -45,17 +37,13 @@ def staircases(
             shown = cursor[1] if cursor and cursor[0] == condition else None
             traces += _staircase(run, condition, shown, small=len(runs) > 1)
         heights = _apart(
-            [run.staircase.columns["estimate"][-1] for run in by_condition.values()],
-            top / target_sd,
-            len(runs),
+            [run.staircase.columns["estimate"][-1] for run in by_condition.values()], top / target_sd, len(runs)
         )
         for (condition, run), height in zip(by_condition.items(), heights, strict=True):
             found = run.staircase.threshold
             text = f" <b>{condition}</b> " + (f"{found.value:.2g}" if found.known else "none")
             traces.append(
-                style.labels(
-                    [length], [min(height, top)], [text], CONDITION_COLOURS[condition], "middle right"
-                )
+                style.labels([length], [min(height, top)], [text], CONDITION_COLOURS[condition], "middle right")
             )
         data += style.on_panel(panel, traces)
     x = style.axis("Trial", range=[0, length + 1], showgrid=False)
@@ -75,9 +63,7 @@ def _staircase(run: Run, condition: str, shown: int | None, small: bool) -> list
     traces = [
         style.line(*band, colour, 0, fill="toself", fillcolor=style.faint(colour, 0.17)),
         style.line([0, length], [run.threshold.value] * 2, colour, 1.2, "dash"),
-        style.scatter(
-            trial[right], sd[right], "markers", marker={"color": colour, "size": size}, hovertemplate=hover
-        ),
+        style.scatter(trial[right], sd[right], "markers", marker={"color": colour, "size": size}, hovertemplate=hover),
         style.scatter(
             trial[~right],
             sd[~right],
@@ -95,11 +81,7 @@ def _staircase(run: Run, condition: str, shown: int | None, small: bool) -> list
 def _apart(heights: Sequence[float], axis_ratio: float, panels: int) -> list[float]:
     """Two heights on a log axis, moved apart if their labels would touch."""
     first, second = np.log(heights)
-    push = (
-        max(0, 0.055 * panels * math.log(axis_ratio) - abs(second - first))
-        / 2
-        * (1 if second >= first else -1)
-    )
+    push = max(0, 0.055 * panels * math.log(axis_ratio) - abs(second - first)) / 2 * (1 if second >= first else -1)
     return [math.exp(first - push), math.exp(second + push)]
 
 
@@ -134,10 +116,11 @@ def _curve(curve: Curve, condition: str) -> list[Trace]:
     traces = [style.line(curve.distractor_sds, 100 * curve.proportions, colour, 2.5, hovertemplate=hover)]
     if found.known:
         marker = {"color": colour, "size": 10, "symbol": CONDITION_SYMBOLS[condition]}
+        clear_of_marker = {"mode": "markers+text", "marker": {"size": 12, "opacity": 0}}
         position = "top left" if condition == "learned" else "bottom right"
         traces += [
             style.line(np.minimum(found.interval, curve.distractor_sds[-1]), [75, 75], colour, 4),
             style.scatter([found.value], [75], "markers", marker=marker),
-            style.labels([found.value], [75], [f" <b>{found.value:.2g}</b> "], colour, position),
+            style.labels([found.value], [75], [f"<b>{found.value:.2g}</b>"], colour, position) | clear_of_marker,
         ]
     return traces

@@ -7,8 +7,6 @@ from workbench.plots import style
 from workbench.plots.style import Figure
 from workbench.wires.sphere import LATITUDES, LONGITUDES, SphereMap
 
-_DARK_TO_LIGHT = [[0, "#10141f"], [0.35, "#363d58"], [0.7, "#a39a6f"], [1, "#fff3b8"]]
-
 
 def sphere(found: SphereMap, here: Array, score_name: str) -> Figure:
     """Scores by the eye's longitude and latitude, with the learned views and the current one."""
@@ -24,15 +22,8 @@ def sphere(found: SphereMap, here: Array, score_name: str) -> Figure:
         # Rounding error must not be shaded as if it were a pattern.
         "zmax": max(high, low + 1e-3),
         "zsmooth": "fast",
-        "colorscale": _DARK_TO_LIGHT,
-        "colorbar": {
-            "title": {"text": name, "side": "right"},
-            "thickness": 9,
-            "outlinewidth": 0,
-            "xpad": 4,
-            "ypad": 0,
-            "exponentformat": "SI",
-        },
+        "colorscale": style.DARK_TO_LIGHT,
+        "colorbar": style.colour_bar(name),
         "hovertemplate": f"{name} %{{z:.3g}}<extra></extra>",
     }
     learned = {"color": style.LEARNED, "size": 9, "line": {"color": "white", "width": 1.2}}
@@ -40,7 +31,7 @@ def sphere(found: SphereMap, here: Array, score_name: str) -> Figure:
     return style.figure(
         [
             shading,
-            style.scatter(*found.learned.T, "markers", marker=learned),
+            style.through(found.learned, "markers", marker=learned),
             style.scatter(here[:1], here[1:], "markers", marker=eye, cliponaxis=False),
         ],
         "How well each view is explained. Click to go there",

@@ -20,14 +20,10 @@ SOFT, GRID = "#858585", "rgba(128,128,128,0.2)"
 
 CONDITION_COLOURS = {"learned": LEARNED, "novel": NOVEL}
 CONDITION_SYMBOLS = {"learned": "circle", "novel": "diamond"}
-SERIES = [
-    (INK, "circle"),
-    ("#8571d9", "square"),
-    ("#9a9a2e", "diamond"),
-    ("#a9714b", "triangle-up"),
-    (SOFT, "x"),
-]
+SERIES = [(INK, "circle"), ("#8571d9", "square"), ("#9a9a2e", "diamond"), ("#a9714b", "triangle-up"), (SOFT, "x")]
 """Colours and symbols for things that have no colour of their own, such as observers."""
+DARK_TO_LIGHT = [[0, "#10141f"], [0.35, "#363d58"], [0.7, "#a39a6f"], [1, "#fff3b8"]]
+"""For maps, on which lighter always means better."""
 
 FONT = "system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
 
@@ -50,9 +46,7 @@ def faint(colour: str, opacity: float) -> str:
     return f"rgba({', '.join(str(int(colour[i : i + 2], 16)) for i in (1, 3, 5))}, {opacity})"
 
 
-def figure(
-    data: list[Trace], title: str, key: str = "", margin: dict[str, int] | None = None, **layout: Any
-) -> Figure:
+def figure(data: list[Trace], title: str, key: str = "", margin: dict[str, int] | None = None, **layout: Any) -> Figure:
     """A figure with a title that says what it shows, and a line under it that says how to read it."""
     text = f'<b>{title}</b><br><span style="font-size:88%;color:{SOFT}">{key}</span>'
     heading = {"text": text, "font": {"size": 13}, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 18, "l": 2}}
@@ -101,6 +95,24 @@ def log_axis(title: str, low: float, high: float, most_ticks: int = 7, **more: A
     return axis(title, type="log", range=[math.log10(low), math.log10(high)], **(labels | more))
 
 
+def colour_bar(title: str) -> dict[str, Any]:
+    """The slim scale beside a map."""
+    return {
+        "title": {"text": title, "side": "right", "font": {"size": 12}},
+        "thickness": 9,
+        "outlinewidth": 0,
+        "xpad": 4,
+        "ypad": 0,
+        "exponentformat": "SI",
+        "minexponent": 4,
+    }
+
+
+def class_name(kind: str) -> str:
+    """How an object class is written."""
+    return "Your own" if kind == "custom" else kind.capitalize()
+
+
 def hidden_axis(**more: Any) -> dict[str, Any]:
     """An axis for a drawing."""
     return {"visible": False, "fixedrange": True, **more}
@@ -122,6 +134,16 @@ def line(x: Any, y: Any, colour: str, width: float = 2, dash: str = "solid", **m
     return scatter(x, y, "lines", line={"color": colour, "width": width, "dash": dash}, **more)
 
 
+def through(points: Any, mode: str, **more: Any) -> Trace:
+    """A `scatter` of points (k, 2)."""
+    return scatter(points[:, 0], points[:, 1], mode, **more)
+
+
+def polyline(points: Any, colour: str, width: float) -> Trace:
+    """A `line` through points (k, 2)."""
+    return line(points[:, 0], points[:, 1], colour, width)
+
+
 def labels(
     x: Any, y: Any, text: Sequence[str], colour: str, position: str = "middle center", size: float = 12
 ) -> Trace:
@@ -131,9 +153,9 @@ def labels(
 
 
 def strokes(paths: Iterable[Any]) -> Any:
-    """The x and y of separate paths (k, 2), joined by gaps so that one trace draws them all."""
+    """Separate paths (k, 2), joined by gaps so that one trace draws them all."""
     gap = np.full((1, 2), np.nan)
-    return np.concatenate([gap, *(part for path in paths for part in (path, gap))]).T
+    return np.concatenate([gap, *(part for path in paths for part in (path, gap))])
 
 
 def on_panel(index: int, traces: Iterable[Trace]) -> list[Trace]:
@@ -162,9 +184,7 @@ def panels(
         layout[f"yaxis{suffix}"] = (
             y | inner | {"domain": [bottom, top], "anchor": f"x{suffix}", "showticklabels": not column}
         )
-        layout["annotations"].append(
-            note(plain(name), (left + right) / 2, top, xanchor="center", yanchor="bottom")
-        )
+        layout["annotations"].append(note(plain(name), (left + right) / 2, top, xanchor="center", yanchor="bottom"))
     layout["annotations"] += [
         note(x["title"]["text"], 0.5, 0, yanchor="top", yshift=-20),
         note(y["title"]["text"], 0, 0.5, textangle=-90, xanchor="right", xshift=-30),

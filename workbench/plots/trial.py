@@ -14,33 +14,29 @@ MOST_TEMPLATES = 12
 _STIMULI = (("Target", style.TARGET), ("Distractor", style.DISTRACTOR))
 
 
-def opened_trial(
-    templates: Array, images: Array, accounts: Sequence[Explanation], wide: bool = False
-) -> Figure:
+def opened_trial(templates: Array, images: Array, accounts: Sequence[Explanation], *, wide: bool = False) -> Figure:
     """Templates (k, n, 2), the target and distractor (2, n, 2), and an observer's account of each.
 
     A template's ``customdata`` is its index. Of more than 12, the heaviest are drawn.
     """
     # Each stimulus has a cell of 6 × 6 units and each template one of 2 × 2.7, under or beside them.
     columns, corner, size = (4, (12.4, 0), (20.4, 8.1)) if wide else (6, (0, -6.3), (12, 11.7))
-    extent = max(np.abs(templates).max(), np.abs(images).max())
+    extent = max(1.05 * np.linalg.norm(templates, axis=-1).max(), np.abs(images).max())
     data = []
     for index, (image, account) in enumerate(zip(images, accounts, strict=True)):
-        data += _stimulus(
-            image, account.fit, np.array([3 + 6 * index, -4.2 if wide else -3.4]), 2.4 / extent, index
-        )
+        data += _stimulus(image, account.fit, np.array([3 + 6 * index, -4.2 if wide else -3.4]), 2.7 / extent, index)
     bar = 10 ** math.floor(math.log10(extent))
     bar *= 5 if 5 * bar <= extent else 1
     height = -7.2 if wide else -5.9
     data += [
-        style.line(6 + np.array([-1.2, 1.2]) * bar / extent, [height] * 2, style.SOFT, 1.5),
+        style.line(6 + np.array([-1.35, 1.35]) * bar / extent, [height] * 2, style.SOFT, 1.5),
         style.labels([6], [height + 0.05], [f"{bar:g} cm"], style.SOFT, "top center", 11),
     ]
     data += _templates(templates, [account.weights for account in accounts], columns, np.array(corner))
     return style.figure(
         data,
         "The trial opened up. Click a template to turn to it",
-        style.plain(accounts[0].note[:1].upper() + accounts[0].note[1:]),
+        style.plain(accounts[0].note) + ("" if accounts[0].fit is None else " (○)"),
         {"l": 2, "r": 2, "b": 2, "t": 44},
         xaxis=style.hidden_axis(range=[0, size[0]]),
         yaxis=style.hidden_axis(range=[-size[1], 0], scaleanchor="x"),
@@ -50,20 +46,16 @@ def opened_trial(
 
 def _stimulus(image: Array, fit: Array | None, centre: Array, scale: float, index: int) -> list[Trace]:
     (name, colour), seen = _STIMULI[index], centre + scale * image
-    traces = [
-        style.scatter(*seen.T, "lines+markers", line={"color": colour, "width": 3.5}, marker={"size": 8})
-    ]
+    traces = [style.through(seen, "lines+markers", line={"color": colour, "width": 3.5}, marker={"size": 8})]
     caption = f"<b>{name}</b>"
     if fit is not None:
         fitted = centre + scale * fit
         dotted = {"color": style.INK, "width": 1.2, "dash": "dot"}
         traces += [
-            style.line(*style.strokes(np.stack([seen, fitted], axis=1)), style.INK, 2.5),
-            style.scatter(
-                *fitted.T, "lines+markers", line=dotted, marker={"size": 6, "symbol": "circle-open"}
-            ),
+            style.polyline(style.strokes(np.stack([seen, fitted], axis=1)), colour=style.INK, width=2.5),
+            style.through(fitted, "lines+markers", line=dotted, marker={"size": 6, "symbol": "circle-open"}),
         ]
-        caption += f"  ○ fit is {np.sqrt(((image - fit) ** 2).sum(axis=1).mean()):.2f} cm off"
+        caption += f": {np.sqrt(((image - fit) ** 2).sum(axis=1).mean()):.2f} cm off"
     return [*traces, style.labels([centre[0]], [-0.35], [caption], colour)]
 
 
@@ -75,14 +67,11 @@ def _templates(templates: Array, weights: Sequence[Array | None], columns: int, 
     centres = corner + np.c_[1 + 2 * column, -1 - 2.7 * row]
     drawn = centres[:, None] + 0.85 * templates[chosen] / np.abs(templates).max()
     traces = [
-        style.scatter(
-            *style.strokes(drawn),
-            "lines+markers",
-            line={"color": style.LEARNED, "width": 1.5},
-            marker={"size": 3.5},
+        style.through(
+            style.strokes(drawn), "lines+markers", line={"color": style.LEARNED, "width": 1.5}, marker={"size": 3.5}
         ),
-        style.scatter(
-            *centres.T,
+        style.through(
+            centres,
             "markers",
             marker={"size": 44, "symbol": "square", "opacity": 0},
             customdata=chosen.tolist(),
@@ -98,10 +87,8 @@ def _templates(templates: Array, weights: Sequence[Array | None], columns: int, 
         )
         percents = [f"{share:.0%}" if share >= 0.005 else "" for share in shares]
         traces += [
-            style.line(*track, style.GRID, 5),
-            style.line(*filled, _STIMULI[index][1], 5),
-            style.labels(
-                starts[:, 0] + 0.95, starts[:, 1], percents, _STIMULI[index][1], "middle right", 10.5
-            ),
+            style.polyline(track, colour=style.GRID, width=5),
+            style.polyline(filled, colour=_STIMULI[index][1], width=5),
+            style.labels(starts[:, 0] + 0.95, starts[:, 1], percents, _STIMULI[index][1], "middle right", 10.5),
         ]
     return traces

@@ -19,7 +19,7 @@ class Estimate:
     interval
         An end is infinite where the data do not bound it.
     reason
-        Why there is no value; empty when there is one.
+        Why there is no value, or what to bear in mind about it. Usually empty.
     """
 
     value: float
@@ -41,7 +41,7 @@ class Estimate:
         if not self.known:
             return self
         low, high = self.interval
-        return Estimate(float(rising(self.value)), (float(rising(low)), float(rising(high))))
+        return Estimate(float(rising(self.value)), (float(rising(low)), float(rising(high))), self.reason)
 
     def __str__(self) -> str:
         if not self.known:

@@ -118,17 +118,13 @@ class Quest:
         # A posterior that is pressed against an end of the grid has its mean inside it all the same.
         mode = self._grid[self._posterior.argmax()]
         if max(self.mean, mode) >= self._limits[1]:
-            return Estimate.unknown(
-                f"never reached {self._criterion:.0%} correct within the staircase's range"
-            )
+            return Estimate.unknown(f"never reached {self._criterion:.0%} correct within the staircase's range")
         if min(self.mean, mode) <= self._limits[0]:
             return Estimate.unknown("below the lowest level of the staircase's range")
         return Estimate(self.mean, self.interval)
 
     def _error_rate(self, above_threshold: Array) -> Array:
-        hazard = self._hazard_at_threshold * np.exp(
-            np.minimum(math.log(10) * self._beta * above_threshold, 50)
-        )
+        hazard = self._hazard_at_threshold * np.exp(np.minimum(math.log(10) * self._beta * above_threshold, 50))
         return (1 - self._guess) * (self._lapse + (1 - self._lapse) * np.exp(-np.minimum(hazard, 700)))
 
     def _normalise(self) -> None:
@@ -153,7 +149,5 @@ class Quest:
             return first, last
         ends = checks.finite_array("limits", limits)
         if ends.shape != (2,) or not first - 1e-9 <= ends[0] < ends[1] <= last + 1e-9:
-            raise ValueError(
-                f"limits must be a rising pair within the grid, {first:g} to {last:g}. Widen span."
-            )
+            raise ValueError(f"limits must be a rising pair within the grid, {first:g} to {last:g}. Widen span.")
         return max(float(ends[0]), first), min(float(ends[1]), last)

@@ -88,20 +88,14 @@ def repeated_measures_anova(
     design = pd.MultiIndex.from_product([table[column].dropna().unique() for column in (subject, *factors)])
     missing = design[~np.isfinite(cells.reindex(design).to_numpy(dtype=float))]
     if len(missing):
-        cell = ", ".join(
-            f"{name} = {level!r}" for name, level in zip((subject, *factors), missing[0], strict=True)
-        )
-        raise ValueError(
-            f"The design is not complete: {value!r} is missing for {cell}. Leave that subject out."
-        )
+        cell = ", ".join(f"{name} = {level!r}" for name, level in zip((subject, *factors), missing[0], strict=True))
+        raise ValueError(f"The design is not complete: {value!r} is missing for {cell}. Leave that subject out.")
     # statsmodels reads column names as formulas, so it is given plain ones.
     plain = {f"factor{i}": name for i, name in enumerate(factors)}
     data = cells.rename("value").rename_axis(["subject", *plain]).reset_index()
     fitted = AnovaRM(data, "value", "subject", list(plain)).fit().anova_table
     return {
-        " × ".join(plain[part] for part in effect.split(":")): Significance(
-            "F", f, (round(above), round(below)), p
-        )
+        " × ".join(plain[part] for part in effect.split(":")): Significance("F", f, (round(above), round(below)), p)
         for effect, f, above, below, p in fitted.itertuples()
     }
 
@@ -120,7 +114,5 @@ def _differences(first: Any, second: Any, alternative: str) -> Array:
     checks.choice("alternative", alternative, _ALTERNATIVES)
     a, b = checks.finite_array("first", first), checks.finite_array("second", second)
     if a.ndim != 1 or a.shape != b.shape or len(a) < 2:
-        raise ValueError(
-            f"first and second must be equally long lists of 2 or more, not {a.shape} and {b.shape}."
-        )
+        raise ValueError(f"first and second must be equally long lists of 2 or more, not {a.shape} and {b.shape}.")
     return a - b

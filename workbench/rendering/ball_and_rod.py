@@ -14,8 +14,7 @@ def ball_and_rod(centres: Array, ball_radius: float, rod_radius: float) -> tuple
     """The points, unit normals and triangles of a chain (n, 3). A rod radius of 0 leaves the rods out."""
     polar = np.linspace(0, np.pi, _RINGS)[:, None]
     sphere = np.stack(
-        np.broadcast_arrays(np.sin(polar) * np.cos(_ANGLES), np.sin(polar) * np.sin(_ANGLES), -np.cos(polar)),
-        -1,
+        np.broadcast_arrays(np.sin(polar) * np.cos(_ANGLES), np.sin(polar) * np.sin(_ANGLES), -np.cos(polar)), -1
     )
     normals = [np.broadcast_to(sphere, (len(centres), *sphere.shape))]
     points = [centres[:, None, None] + ball_radius * sphere]
@@ -23,9 +22,7 @@ def ball_and_rod(centres: Array, ball_radius: float, rod_radius: float) -> tuple
         ends = np.stack([centres[:-1], centres[1:]], axis=1)
         normals.append(_rings_around(ends[:, 1] - ends[:, 0])[:, None].repeat(2, axis=1))
         points.append(ends[:, :, None] + rod_radius * normals[-1])
-    flat_points, flat_normals = (
-        np.concatenate([part.reshape(-1, 3) for part in parts]) for parts in (points, normals)
-    )
+    flat_points, flat_normals = (np.concatenate([part.reshape(-1, 3) for part in parts]) for parts in (points, normals))
     return flat_points, flat_normals, _faces(len(centres), bool(rod_radius))
 
 
@@ -34,10 +31,7 @@ def _rings_around(axes: Array) -> Array:
     along = axes / np.linalg.norm(axes, axis=1, keepdims=True)
     across = np.cross(along, np.eye(3)[np.abs(along).argmin(axis=1)])
     across /= np.linalg.norm(across, axis=1, keepdims=True)
-    return (
-        np.cos(_ANGLES)[:, None] * across[:, None]
-        + np.sin(_ANGLES)[:, None] * np.cross(along, across)[:, None]
-    )
+    return np.cos(_ANGLES)[:, None] * across[:, None] + np.sin(_ANGLES)[:, None] * np.cross(along, across)[:, None]
 
 
 @cache
@@ -47,6 +41,4 @@ def _faces(balls: int, rods: bool) -> Array:
     sewn += [balls * _RINGS + 2 * rod for rod in range((balls - 1) * rods)]
     here = _AROUND * np.array(sewn)[:, None] + np.arange(_AROUND)
     beside = np.roll(here, -1, axis=1)
-    return np.stack(
-        [here, beside, here + _AROUND, beside, beside + _AROUND, here + _AROUND], axis=-1
-    ).reshape(-1, 3)
+    return np.stack([here, beside, here + _AROUND, beside, beside + _AROUND, here + _AROUND], axis=-1).reshape(-1, 3)

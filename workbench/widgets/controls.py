@@ -98,9 +98,7 @@ def checkbox(label: str, tooltip: str, on_change: OnChange) -> Control:
 
 def text(label: str, tooltip: str, on_change: OnChange, placeholder: str = "") -> Control:
     """A field that reports on Enter, or when it loses the focus."""
-    field = ipywidgets.Text(
-        description=label, tooltip=tooltip, placeholder=placeholder, continuous_update=False
-    )
+    field = ipywidgets.Text(description=label, tooltip=tooltip, placeholder=placeholder, continuous_update=False)
     return Control(field, on_change)
 
 

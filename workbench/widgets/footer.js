@@ -8,7 +8,7 @@ function render({ model, el }) {
   button.onclick = () => model.send({ action: model.get("stopped") ? "resume" : "cancel" });
 
   function show() {
-    sentence.textContent = model.get("sentence");
+    sentence.textContent = model.get("sentence").replaceAll(" = ", "\u00a0=\u00a0").replaceAll(" cm", "\u00a0cm");
     sentence.classList.toggle("wb-stale", model.get("stale"));
     error.textContent = model.get("error");
     error.hidden = !error.textContent;

@@ -39,9 +39,7 @@ class Scoreboard(anywidget.AnyWidget):
     chosen = traitlets.Int(0).tag(sync=True)
     stale = traitlets.Bool(False).tag(sync=True)
 
-    def __init__(
-        self, colours: Sequence[str], waiting: str, tooltip: str, on_choose: Callable[[int], None]
-    ) -> None:
+    def __init__(self, colours: Sequence[str], waiting: str, tooltip: str, on_choose: Callable[[int], None]) -> None:
         """``on_choose`` is given the index of a row whose name is clicked."""
         super().__init__(colours=list(colours), waiting=waiting, hint=tooltip)
         self.add_class("wb-scoreboard")

@@ -28,6 +28,7 @@ function render({ model, el }) {
   surface.dataset.lmSuppressShortcuts = "true";
   const labels = surface.appendChild(Object.assign(document.createElement("div"), { className: "wb-bay-labels" }));
   const ring = surface.appendChild(Object.assign(document.createElement("div"), { className: "wb-ring", hidden: true }));
+  const caption = surface.appendChild(Object.assign(document.createElement("div"), { className: "wb-caption" }));
   let drag = null;
 
   // The pointer in a bay's own units: the largest circle that fits in it has radius 1.
@@ -114,8 +115,10 @@ function render({ model, el }) {
   function showLabels() {
     const spans = model.get("labels").map((text) => Object.assign(document.createElement("span"), { textContent: text }));
     labels.replaceChildren(...spans);
+    caption.textContent = model.get("caption");
   }
   model.on("change:labels", showLabels);
+  model.on("change:caption", showLabels);
   showLabels();
 
   const resizes = new ResizeObserver(() => {

@@ -27,6 +27,7 @@ class _Grip(anywidget.AnyWidget):
     quaternion = traitlets.Tuple(default_value=(0.0, 0.0, 0.0, 1.0)).tag(sync=True)
     extent = traitlets.Float(1).tag(sync=True)
     labels = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    caption = traitlets.Unicode().tag(sync=True)
     handles: Any = traitlets.List().tag(sync=True)
     dragged: Any = traitlets.List().tag(sync=True)
     pixels: Any = traitlets.List([510, 190]).tag(sync=True)
@@ -61,15 +62,11 @@ class Stage(ipywidgets.Box):
             )
             for colour in colours
         ]
-        self._links = [
-            ipywidgets.jsdlink((self._grip, "quaternion"), (mesh, "quaternion")) for mesh in self._meshes
-        ]
+        self._links = [ipywidgets.jsdlink((self._grip, "quaternion"), (mesh, "quaternion")) for mesh in self._meshes]
         # Lights are the camera's children, so that they stay with the viewer.
         key_light = three.DirectionalLight(position=(-4, 6, 0), intensity=0.75)
         self._camera = three.OrthographicCamera(near=0.1, far=20, position=(0, 0, 10), children=[key_light])
-        scene = three.Scene(
-            children=[*self._meshes, self._camera, three.AmbientLight(intensity=0.42)], background=None
-        )
+        scene = three.Scene(children=[*self._meshes, self._camera, three.AmbientLight(intensity=0.42)], background=None)
         self._renderer = three.Renderer(scene, self._camera, antialias=True, alpha=True, clearOpacity=0)
         super().__init__([self._renderer, self._grip])
         self.add_class("wb-stage")
@@ -106,13 +103,17 @@ class Stage(ipywidgets.Box):
         )
         close_tree(old)
 
-    def frame(self, extent: float, labels: Sequence[str], handles: Any = ()) -> None:
-        """Set the radius that a bay shows, its label, and the points that can be dragged in the first bay."""
+    def frame(self, extent: float, labels: Sequence[str], handles: Any = (), caption: str = "") -> None:
+        """Set the radius that a bay shows, its label, the first bay's points that can be dragged, and a caption."""
         with self._grip.hold_sync():
-            self._grip.extent, self._grip.labels = extent, list(labels)
+            self._grip.extent, self._grip.labels, self._grip.caption = extent, list(labels), caption
             self._grip.handles = np.asarray(handles).tolist()
         for mesh in self._meshes:
             mesh.scale = (1 / extent,) * 3
+
+    def reveal(self, bay: int, visible: bool) -> None:
+        """Show or hide what is in a bay."""
+        self._meshes[bay].visible = visible
 
     def parts(self) -> list[ipywidgets.Widget]:
         """The widgets that it holds outside its children."""

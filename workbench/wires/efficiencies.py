@@ -20,13 +20,9 @@ def efficiency(model: Estimate | float, human: Estimate | float, target_sd: floa
     return ratio(_excess_variance("model", model, target_sd), _excess_variance("human", human, target_sd))
 
 
-def equivalent_noise(
-    model: Estimate | float, human: Estimate | float, target_sd: float = TARGET_SD
-) -> Estimate:
+def equivalent_noise(model: Estimate | float, human: Estimate | float, target_sd: float = TARGET_SD) -> Estimate:
     """Equivalent internal noise N = θ²_human − θ²_model, in cm². It is negative if the person did better."""
-    return difference(
-        _excess_variance("human", human, target_sd), _excess_variance("model", model, target_sd)
-    )
+    return difference(_excess_variance("human", human, target_sd), _excess_variance("model", model, target_sd))
 
 
 def _excess_variance(name: str, threshold: Estimate | float, target_sd: float) -> Estimate:

@@ -34,9 +34,7 @@ class SphereMap:
 def coordinates(views: Array) -> Array:
     """The eye's longitude (−90° to 270°) and latitude for views (..., 3, 3), as (..., 2)."""
     x, y, z = np.moveaxis(views[..., 2, :], -1, 0)
-    return np.stack(
-        [(np.degrees(np.arctan2(x, z)) + 90) % 360 - 90, np.degrees(np.arcsin(y.clip(-1, 1)))], axis=-1
-    )
+    return np.stack([(np.degrees(np.arctan2(x, z)) + 90) % 360 - 90, np.degrees(np.arcsin(y.clip(-1, 1)))], axis=-1)
 
 
 def views_from(task: WireTask, places: Array) -> Array:

@@ -39,7 +39,7 @@ def model_quest(task: WireTask) -> Quest:
     At the paper's sizes the prior is −0.7 ± 1 and levels run from −2.5 to 1.5. The low end follows the
     target's noise, which sets the best thresholds, and the high end the wire's size, which sets the worst.
     """
-    noise, size = task.target_sd / TARGET_SD, task.wire.segment_length / SEGMENT_LENGTH
+    noise, size = task.target_sd / TARGET_SD, round(task.wire.segment_length / SEGMENT_LENGTH, 2)
     low, high = -2.5 + 2 * math.log10(noise), 1.5 + 2 * math.log10(max(noise, size))
     width = high - low
     return Quest(low + 0.45 * width, width / 4, beta=0.6, span=1.25 * width, limits=(low, high))
@@ -77,9 +77,7 @@ class Staircase:
         return self._drawn.views[index], self._drawn.pair(index, self.columns["distractor_sd"][index], 3)
 
 
-def staircase(
-    task: WireTask, observer: Observer, views: Any = "novel", trials: int = 120, seed: int = 0
-) -> Staircase:
+def staircase(task: WireTask, observer: Observer, views: Any = "novel", trials: int = 120, seed: int = 0) -> Staircase:
     """Run an observer through a QUEST staircase of up to 6,000 trials, as a person would be.
 
     Ties are settled by a coin. `views` is as in `threshold`.
@@ -91,9 +89,7 @@ def staircase(
     >>> len(run.trials), round(run.threshold.value, 1)
     (120, 0.4)
     """
-    drawn = Trials(
-        check_task(task), check_views(task, views), checks.integer("trials", trials, 1, BATCH), seed
-    )
+    drawn = Trials(check_task(task), check_views(task, views), checks.integer("trials", trials, 1, BATCH), seed)
     rng, quest, seen = drawn.observer_rng(), model_quest(task), dimensions(check_observer(observer))
     target_first, lucky = rng.random((2, trials)) < 0.5
     rows = []
@@ -112,8 +108,6 @@ def staircase(
         "level": levels,
         "distractor_sd": level_to_sd(levels, task.target_sd),
         "correct": answers.astype(bool),
-        **dict(
-            zip(("estimate", "low", "high"), level_to_sd(np.array(posterior), task.target_sd), strict=True)
-        ),
+        **dict(zip(("estimate", "low", "high"), level_to_sd(np.array(posterior), task.target_sd), strict=True)),
     }
     return Staircase(quest.estimate().map(lambda level: level_to_sd(level, task.target_sd)), columns, drawn)

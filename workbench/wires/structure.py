@@ -70,15 +70,13 @@ def three_view_test(first: Any, second: Any, third: Any, noise_sd: float = 0) ->
         cameras = np.vstack([np.eye(2, 3), views])
         return (rows - cameras @ np.linalg.lstsq(cameras, rows)[0]).ravel() / np.linalg.norm(rows)
 
-    starts = (
-        Rotation.from_matrix(random_rotations(2 * _STARTS, checks.generator(0))).as_rotvec().reshape(-1, 6)
-    )
+    starts = Rotation.from_matrix(random_rotations(2 * _STARTS, checks.generator(0))).as_rotvec().reshape(-1, 6)
     least = np.inf
     for start in starts:
-        least = min(least, np.linalg.norm(optimize.least_squares(left_over, start, method="lm").fun))
+        least = min(least, float(np.linalg.norm(optimize.least_squares(left_over, start, method="lm").fun)))
         if least < RANK_TOLERANCE / 10:
             break
-    return _verdict(rows, least * np.linalg.norm(rows), 3 * rows.shape[1] - 9, noise_sd)
+    return _verdict(rows, least * float(np.linalg.norm(rows)), 3 * rows.shape[1] - 9, noise_sd)
 
 
 def recover_wire(images: Any) -> Wire:
@@ -98,7 +96,7 @@ def recover_wire(images: Any) -> Wire:
     stack = _images(images, fewest_vertices=4)
     checks.integer("The number of images", len(stack), 3)
     left, sizes, right = np.linalg.svd(_rows(stack), full_matrices=False)
-    rank = min(3, np.count_nonzero(sizes > RANK_TOLERANCE * sizes[0]))
+    rank = min(3, int(np.count_nonzero(sizes > RANK_TOLERANCE * sizes[0])))
     # Images are cameras @ shape up to an unknown linear map, and that views are rotations fixes its metric.
     cameras, shape = left[:, :rank].reshape(-1, 2, rank), sizes[:rank, None] * right[:rank]
     if rank < 2:
@@ -121,9 +119,7 @@ def _solid_metric(cameras: Array) -> Array:
     """The G for which every camera A has A G Aᵀ = I."""
     equations = np.einsum("kai,kbj->kabij", cameras, cameras)
     equations = (equations + equations.mT).reshape(-1, 9) / 2
-    metric, _, rank, _ = np.linalg.lstsq(
-        equations, np.tile([1.0, 0, 0, 1], len(cameras)), rcond=RANK_TOLERANCE
-    )
+    metric, _, rank, _ = np.linalg.lstsq(equations, np.tile([1.0, 0, 0, 1], len(cameras)), rcond=RANK_TOLERANCE)
     if rank < 6:
         raise ValueError(_UNDETERMINED)
     return metric.reshape(3, 3)
@@ -156,9 +152,7 @@ def _flat_metric(cameras: Array) -> Array:
 def _images(images: Any, fewest_vertices: int) -> Array:
     stack = checks.finite_array("images", images)
     if stack.ndim != 3 or stack.shape[2] != 2:
-        raise ValueError(
-            f"Each image must have shape (n, 2), so that together they are (k, n, 2), not {stack.shape}."
-        )
+        raise ValueError(f"Each image must have shape (n, 2), so that together they are (k, n, 2), not {stack.shape}.")
     checks.integer("The number of vertices", stack.shape[1], fewest_vertices, MAX_VERTICES)
     if not np.ptp(stack, axis=1).any():
         raise ValueError("All the vertices coincide in every image.")

@@ -2,7 +2,7 @@
 
 import threading
 import warnings
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, nullcontext
 from itertools import groupby
@@ -20,7 +20,7 @@ from workbench.wires.observers.protocol import (
     ObserverError,
     check_observer,
     class_names,
-    is_observer,
+    listed,
     offers,
     settled,
 )
@@ -95,22 +95,18 @@ def sweep(
 def as_table(rows: Sequence[Row]) -> pd.DataFrame:
     """Rows of a sweep as a table, with the observers' parameters in the middle."""
     table = pd.DataFrame(rows)
-    return table.reindex(
-        columns=[*_BEFORE, *(name for name in table if name not in _BEFORE + _AFTER), *_AFTER]
-    )
+    return table.reindex(columns=[*_BEFORE, *(name for name in table if name not in _BEFORE + _AFTER), *_AFTER])
 
 
 class Sweep:
     """A checked sweep, which can be run a part at a time. The arguments are those of `sweep`."""
 
-    def __init__(
-        self, tasks: Any, observers: Any, views: Any = CONDITIONS, trials: int = 2000, seed: int = 0
-    ) -> None:
-        named = tasks if isinstance(tasks, Mapping) else dict(enumerate(_listed(tasks)))
+    def __init__(self, tasks: Any, observers: Any, views: Any = CONDITIONS, trials: int = 2000, seed: int = 0) -> None:
+        named = tasks if isinstance(tasks, Mapping) else dict(enumerate(listed(tasks)))
         self._tasks = {name: check_task(task) for name, task in named.items()}
-        self._observers = [check_observer(observer) for observer in _listed(observers)]
+        self._observers = [check_observer(observer) for observer in listed(observers)]
         if not isinstance(views, Mapping):
-            views = {checks.choice("views", name, CONDITIONS): name for name in _listed(views)}
+            views = {checks.choice("views", name, CONDITIONS): name for name in listed(views)}
         self._views = dict(views)
         self._trials = checks.integer("trials", trials, MIN_TRIALS, MAX_TRIALS)
         self._seed = checks.integer("seed", seed, 0)
@@ -128,8 +124,7 @@ class Sweep:
         groups = [(group, [_describe(observer) for observer in group]) for group in self._groups()]
         places = [(task, views, group) for task in self._tasks for views in self._views for group in groups]
         chunks = (
-            (self._tasks[task], group[0], self._views[views], self._trials, self._seed)
-            for task, views, group in places
+            (self._tasks[task], group[0], self._views[views], self._trials, self._seed) for task, views, group in places
         )
         with closing(in_order(_thresholds, chunks, executor)) as results:
             for (task, views, (_, described)), (estimates, filled_in) in zip(places, results, strict=True):
@@ -161,21 +156,10 @@ def _thresholds(
 def _describe(observer: Observer) -> Row:
     names = class_names(observer)
     found = {
-        f"observer_{key}" if key in _BEFORE + _AFTER else key: value
-        for key, value in parameters(observer).items()
+        f"observer_{key}" if key in _BEFORE + _AFTER else key: value for key, value in parameters(observer).items()
     }
     return {"observer": "(".join(names) + ")" * (len(names) - 1), **found}
 
 
 def _columns(found: Estimate) -> Row:
-    return {
-        "threshold": found.value,
-        "low": found.interval[0],
-        "high": found.interval[1],
-        "reason": found.reason,
-    }
-
-
-def _listed(given: Any) -> list[Any]:
-    several = isinstance(given, Iterable) and not isinstance(given, str) and not is_observer(given)
-    return list(given) if several else [given]
+    return {"threshold": found.value, "low": found.interval[0], "high": found.interval[1], "reason": found.reason}

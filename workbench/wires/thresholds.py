@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -58,18 +58,11 @@ def threshold(
     """
     checks.integer("trials", trials, MIN_TRIALS)
     trial_set = TrialSet(check_task(task), views, trials, seed)
-    return next(
-        thresholds_on(trial_set, [check_observer(observer)], checks.between("criterion", criterion, 0.5, 1))
-    )
+    return next(thresholds_on(trial_set, [check_observer(observer)], checks.between("criterion", criterion, 0.5, 1)))
 
 
 def proportion_correct(
-    task: WireTask,
-    observer: Observer,
-    distractor_sds: Any,
-    views: Any = "novel",
-    trials: int = 2000,
-    seed: int = 0,
+    task: WireTask, observer: Observer, distractor_sds: Any, views: Any = "novel", trials: int = 2000, seed: int = 0
 ) -> Array:
     """The psychometric curve at some distractor noises, on the trials that `threshold` uses.
 
@@ -85,15 +78,23 @@ def proportion_correct(
     return _proportions(trial_set, check_observer(observer), sds).reshape(given.shape)
 
 
-def curve_levels(task: WireTask, count: int = 20) -> Array:
-    """Distractor noises that span every observer's curve: from just above the target's to about the wire's size."""
+class Curve(NamedTuple):
+    """Proportions correct at some distractor noises, and the threshold."""
+
+    distractor_sds: Array
+    proportions: Array
+    threshold: Estimate
+
+
+def psychometric_curve(task: WireTask, observer: Observer, views: Any, trials: int, seed: int) -> Curve:
+    """The curve from just above the target's noise to about the wire's size, which spans every observer's."""
     top = max(12 * task.target_sd, 0.6 * task.wire.segment_length)
-    return task.target_sd * (top / task.target_sd) ** np.linspace(0.06, 1, count) ** 1.6
+    sds = task.target_sd * (top / task.target_sd) ** np.linspace(0.06, 1, 20) ** 1.6
+    proportions = proportion_correct(task, observer, sds, views, trials, seed)
+    return Curve(sds, proportions, threshold(task, observer, views, trials, seed))
 
 
-def thresholds_on(
-    trials: TrialSet, observers: Sequence[Observer], criterion: float = CRITERION
-) -> Iterator[Estimate]:
+def thresholds_on(trials: TrialSet, observers: Sequence[Observer], criterion: float = CRITERION) -> Iterator[Estimate]:
     """The threshold of each observer in turn, on trials that are already drawn."""
     task = trials.task
     levels = _LEVELS[: np.searchsorted(_LEVELS, 100 * max(1, task.wire.radius / task.target_sd)) + 1]

@@ -103,9 +103,7 @@ class TrialSet:
 
     def __init__(self, task: WireTask, views: Any, count: int, seed: int) -> None:
         self.task, self.count = task, checks.integer("trials", count, 1, MAX_TRIALS)
-        self.first = Trials(
-            task, check_views(task, views), min(count, BATCH), checks.integer("seed", seed, 0)
-        )
+        self.first = Trials(task, check_views(task, views), min(count, BATCH), checks.integer("seed", seed, 0))
 
     def batches(self) -> Iterator[Trials]:
         """Each batch in turn."""

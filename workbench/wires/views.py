@@ -78,7 +78,7 @@ def turned(images: Array, angles: Any) -> Array:
 def as_planes(stimuli: Array, dtype: type = np.float64) -> Array:
     """Stimuli (..., n, d) as kernels read them: (d, n, count), with zeros to fill the last lanes."""
     flat = stimuli.reshape(-1, *stimuli.shape[-2:])
-    planes = np.zeros((*flat.shape[:0:-1], padded(len(flat))), dtype)
+    planes: Array = np.zeros((*flat.shape[:0:-1], padded(len(flat))), dtype)
     planes[..., : len(flat)] = flat.T
     return planes
 

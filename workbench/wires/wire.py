@@ -52,9 +52,7 @@ class Wire:
             )
 
     @classmethod
-    def random(
-        cls, kind: str = "irregular", seed: int = 0, *, n_vertices: int = 5, allow_flat: bool = False
-    ) -> Self:
+    def random(cls, kind: str = "irregular", seed: int = 0, *, n_vertices: int = 5, allow_flat: bool = False) -> Self:
         """Draw a wire with equal segments of 5.08 cm, in a random pose.
 
         Parameters
@@ -143,13 +141,7 @@ def _chain(kind: str, n: int, rng: np.random.Generator) -> Array:
 
 TEACHING_WIRE = Wire(
     np.array(
-        [
-            (5.49, 2.60, 4.47),
-            (3.97, -0.58, 0.82),
-            (0.24, 1.33, -2.06),
-            (-2.63, -2.72, -0.94),
-            (-7.06, -0.63, -2.29),
-        ]
+        [(5.49, 2.60, 4.47), (3.97, -0.58, 0.82), (0.24, 1.33, -2.06), (-2.63, -2.72, -0.94), (-7.06, -0.63, -2.29)]
     ),
     "irregular",
 )

@@ -61,15 +61,9 @@ def _sum_of_squares(templates: Array, planes: Array) -> Array:
                 for k in range(j + 1, n):
                     for t in range(len(templates)):
                         x, y = templates[t, :, 0], templates[t, :, 1]
-                        grams[t] = _gram(
-                            x[i] - x[o], x[j] - x[o], x[k] - x[o], y[i] - y[o], y[j] - y[o], y[k] - y[o]
-                        )
+                        grams[t] = _gram(x[i] - x[o], x[j] - x[o], x[k] - x[o], y[i] - y[o], y[j] - y[o], y[k] - y[o])
                     for first in range(0, count, LANES):
-                        store(
-                            sums,
-                            first,
-                            load(sums, first) + _squared_determinants(planes, first, o, i, j, k, grams),
-                        )
+                        store(sums, first, load(sums, first) + _squared_determinants(planes, first, o, i, j, k, grams))
     return sums
 
 
@@ -89,11 +83,7 @@ def _edge(planes: Array, first: int, start: int, end: int) -> tuple[Lanes, Lanes
 
 @inlined
 def _squared_determinants(planes: Array, first: int, o: int, i: int, j: int, k: int, grams: Array) -> Lanes:
-    (x1, y1), (x2, y2), (x3, y3) = (
-        _edge(planes, first, o, i),
-        _edge(planes, first, o, j),
-        _edge(planes, first, o, k),
-    )
+    (x1, y1), (x2, y2), (x3, y3) = (_edge(planes, first, o, i), _edge(planes, first, o, j), _edge(planes, first, o, k))
     s = _gram(x1, x2, x3, y1, y2, y3)
     squares = 0 * x1
     for t in range(len(grams)):

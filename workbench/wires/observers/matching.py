@@ -67,9 +67,7 @@ class MatchingObserver(ABC):
         """The pooled match of images: (..., n, 2) to (...)."""
         templates = both_orders(task.templates)
         return in_blocks(
-            lambda block: self.pool(self.distances(templates, block), True),
-            len(templates),
-            task.check_stimuli(images),
+            lambda block: self.pool(self.distances(templates, block), True), len(templates), task.check_stimuli(images)
         )
 
     def score_knowing(self, task: WireTask, images: Array, known: Array) -> Array:
@@ -77,10 +75,7 @@ class MatchingObserver(ABC):
         templates = both_orders(task.templates)
         age = np.arange(len(templates))[:, None] // 2
         return in_blocks(
-            lambda block, limit: self.pool(self.distances(templates, block), age < limit),
-            len(templates),
-            images,
-            known,
+            lambda block, limit: self.pool(self.distances(templates, block), age < limit), len(templates), images, known
         )
 
     def explain(self, task: WireTask, image: Array) -> Explanation:

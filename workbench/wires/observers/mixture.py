@@ -9,8 +9,8 @@ import numpy as np
 from scipy.special import softmax
 
 from workbench.numerics import Array
-from workbench.wires.observers import mixture_kernel as kernels
 from workbench.psychophysics.crossing import Search
+from workbench.wires.observers import mixture_kernel as kernels
 from workbench.wires.observers.mixture_trials import count_right, searched_curves, target_scores
 from workbench.wires.observers.protocol import Explanation, Judge
 from workbench.wires.task import WireTask
@@ -50,9 +50,7 @@ class MixtureObserver(ABC):
         """The posterior over templates, and the most probable transformation of the best one."""
         logs = kernels.component_log_likelihoods(_components(self, task), task.check_stimuli(image))
         template = both_orders(self.stored(task.templates))[logs.argmax()]
-        return Explanation(
-            softmax(logs).reshape(-1, 2).sum(axis=1), _fit(template, image, self.prior(task)), self.note
-        )
+        return Explanation(softmax(logs).reshape(-1, 2).sum(axis=1), _fit(template, image, self.prior(task)), self.note)
 
     def score_knowing(self, task: WireTask, images: Array, known: Array) -> Array:
         """Score each image against only its first ``known`` templates."""
@@ -66,9 +64,7 @@ class MixtureObserver(ABC):
         target = target_scores(mixture, planes, known, task.target_sd, cutoff)
         return lambda distractor_sd: count_right(mixture, planes, known, target, distractor_sd, cutoff)
 
-    def search_curves(
-        self, observers: Sequence["MixtureObserver"], trials: Trials, search: Search
-    ) -> Iterator[Array]:
+    def search_curves(self, observers: Sequence["MixtureObserver"], trials: Trials, search: Search) -> Iterator[Array]:
         """Search in compiled code from end to end, so that threads do not wait for one another."""
         task = trials.task
         templates, sds = self.stored(task.templates), task.sd_above_target(search.levels)

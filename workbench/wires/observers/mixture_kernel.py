@@ -118,9 +118,7 @@ def components(templates: Array, sigma: float, kappa: float, copies: int, like: 
 
 
 @kernel
-def log_mixture(
-    mixture: Components, planes: Array, known: Array, floor: Array, cutoff: float
-) -> tuple[Array, Array]:
+def log_mixture(mixture: Components, planes: Array, known: Array, floor: Array, cutoff: float) -> tuple[Array, Array]:
     """Σ p(S | T) over each image's first ``known`` templates, averaged over copies, as ``exp(top) * total``.
 
     Terms more than ``cutoff`` nats below the image's ``floor``, or below its best term, are dropped.
@@ -149,9 +147,7 @@ def log_mixture(
 
             kept = _gather(wanted, terms, top, total, start, index, picked)
             for j in range(0, kept, LANES):
-                peak, mass = _mean_of_copies(
-                    load(picked, _BLOCK + j), load(picked, 2 * _BLOCK + j), angles, smooth
-                )
+                peak, mass = _mean_of_copies(load(picked, _BLOCK + j), load(picked, 2 * _BLOCK + j), angles, smooth)
                 old_top, old_total = load(picked, 3 * _BLOCK + j), load(picked, 4 * _BLOCK + j)
                 new_top, new_total = _log_add(old_top, old_total, load(picked, j) + peak, mass)
                 store(picked, 3 * _BLOCK + j, new_top)
@@ -173,9 +169,7 @@ def _image_term(planes: Array, first: int, energy: Array) -> Lanes:
 
 
 @inlined
-def _cosine_terms(
-    axes: Array, weights: Array, t: int, planes: Array, first: int
-) -> tuple[Lanes, Lanes, Lanes]:
+def _cosine_terms(axes: Array, weights: Array, t: int, planes: Array, first: int) -> tuple[Lanes, Lanes, Lanes]:
     """base, a and b, from the products of the template's axes u and w with the image's x and y."""
     _, n, count = planes.shape
     ux = uy = wx = wy = full(planes, 0)
@@ -185,17 +179,11 @@ def _cosine_terms(
         ux, uy, wx, wy = ux + u * x, uy + u * y, wx + w * x, wy + w * y
     base = weights[t, 0] + weights[t, 1] * (ux * ux + uy * uy) + weights[t, 2] * (wx * wx + wy * wy)
     u_cos, u_sin, w_cos, w_sin = weights[t, 3], weights[t, 4], weights[t, 5], weights[t, 6]
-    return (
-        base,
-        u_cos * ux + u_sin * uy + w_cos * wy - w_sin * wx,
-        u_cos * uy - u_sin * ux - w_cos * wx - w_sin * wy,
-    )
+    return (base, u_cos * ux + u_sin * uy + w_cos * wy - w_sin * wx, u_cos * uy - u_sin * ux - w_cos * wx - w_sin * wy)
 
 
 @inlined
-def _gather(
-    wanted: Array, terms: Array, top: Array, total: Array, start: int, index: Array, picked: Array
-) -> int:
+def _gather(wanted: Array, terms: Array, top: Array, total: Array, start: int, index: Array, picked: Array) -> int:
     """Pack the wanted images of a block side by side, and count them."""
     kept = 0
     for word in range(len(wanted)):

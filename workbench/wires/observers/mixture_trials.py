@@ -24,9 +24,7 @@ def target_scores(mixture: Components, trials: Array, known: Array, sd: float, c
 
 
 @kernel
-def count_right(
-    mixture: Components, trials: Array, known: Array, target: Array, sd: float, cutoff: float
-) -> int:
+def count_right(mixture: Components, trials: Array, known: Array, target: Array, sd: float, cutoff: float) -> int:
     """How many distractors score below their targets. Only terms near the target's score are summed."""
     top, mass = log_mixture(mixture, _noisy(trials, 2, sd), known, target, cutoff)
     right = full(top, 0)
@@ -55,9 +53,7 @@ def searched_curves(
         curve = curves[row]
         index = next_index(search, curve)
         while index >= 0:
-            curve[index] = (
-                count_right(mixture, trials, known, target, distractor_sds[index], cutoff) / search.trials
-            )
+            curve[index] = count_right(mixture, trials, known, target, distractor_sds[index], cutoff) / search.trials
             index = next_index(search, curve)
     return curves
 

@@ -39,6 +39,4 @@ def owner_of(observer: Observer, name: str) -> Observer:
     own = own_parameters(observer)
     if name in own:
         return observer
-    return next(
-        owner_of(inner, name) for inner in own.values() if is_observer(inner) and name in parameters(inner)
-    )
+    return next(owner_of(inner, name) for inner in own.values() if is_observer(inner) and name in parameters(inner))

@@ -22,7 +22,7 @@ A subclass that changes ``score`` does not inherit the last four, which would de
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -75,14 +75,16 @@ def is_observer(value: Any) -> bool:
     return callable(getattr(value, "score", None)) or callable(getattr(value, "begin_run", None))
 
 
+def listed(given: Any) -> list[Any]:
+    """One thing, or any number of them, as a list. A string or an observer is one thing."""
+    several = isinstance(given, Iterable) and not isinstance(given, str) and not is_observer(given)
+    return list(given) if several else [given]
+
+
 def own_parameters(observer: Observer) -> dict[str, Any]:
     """The arguments that would make it again: none, unless it keeps each of them under its own name."""
     names = _arguments(type(observer))  # type: ignore[arg-type]
-    return (
-        {name: getattr(observer, name) for name in names}
-        if all(hasattr(observer, name) for name in names)
-        else {}
-    )
+    return {name: getattr(observer, name) for name in names} if all(hasattr(observer, name) for name in names) else {}
 
 
 def class_names(observer: Observer, qualified: bool = False) -> list[str]:
@@ -101,9 +103,7 @@ def describe(observer: Observer, prefix: str = "") -> str:
             arguments.append(f"{name}={describe(value, prefix)}")
         elif (text := repr(value)) != repr(_arguments(kind)[name]):  # type: ignore[arg-type]
             arguments.append(f"{name}={text}" if text != "inf" else f'{name}=float("inf")')
-    return (
-        f"{prefix if kind.__module__.startswith('workbench.') else ''}{kind.__name__}({', '.join(arguments)})"
-    )
+    return f"{prefix if kind.__module__.startswith('workbench.') else ''}{kind.__name__}({', '.join(arguments)})"
 
 
 def title(observer: Observer) -> str:
@@ -208,22 +208,16 @@ def _call(observer: Observer, method: str, function: Callable[..., Any], *argume
     except ObserverError:
         raise
     except Exception as error:
-        raise ObserverError(
-            f"{describe(observer)}: {method} raised {type(error).__name__}: {error}"
-        ) from error
+        raise ObserverError(f"{describe(observer)}: {method} raised {type(error).__name__}: {error}") from error
 
 
-def _answers(
-    observer: Observer, method: str, count: int, function: Callable[..., Any], *arguments: Any
-) -> Array:
+def _answers(observer: Observer, method: str, count: int, function: Callable[..., Any], *arguments: Any) -> Array:
     answer = _call(observer, method, function, *arguments)
     values = _call(observer, method, np.asarray, answer)
     if values.dtype.kind not in "fiu":
         problem = f"returned {type(answer).__name__} of {values.dtype}; it must return real numbers"
     elif values.shape != (count,):
-        problem = (
-            f"returned shape {values.shape} for {count} stimuli; it must return one number each, ({count},)"
-        )
+        problem = f"returned shape {values.shape} for {count} stimuli; it must return one number each, ({count},)"
     elif np.isnan(values).any():
         problem = f"returned NaN for {np.isnan(values).sum()} of {count} stimuli"
     else:

@@ -60,9 +60,7 @@ class GRBF:
         """The network's output for images: (..., n, 2) to (...)."""
         basis, weights = _network(self.settled(task), task)
         output = in_blocks(
-            lambda block: weights @ kernels.each_likelihood(basis, block),
-            len(weights),
-            task.check_stimuli(images),
+            lambda block: weights @ kernels.each_likelihood(basis, block), len(weights), task.check_stimuli(images)
         )
         return np.minimum(output, 2 - output) if self.rotations else output
 
@@ -73,9 +71,7 @@ class GRBF:
         responses = np.exp(logs - logs.max()).reshape(-1, 2).sum(axis=1)
         template = both_orders(task.templates)[logs.argmax()]
         fit = turned(template, in_plane_turn(template, image)) if self.rotations else template
-        return Explanation(
-            responses / responses.sum(), fit, "each unit's activity, and the most active one's template"
-        )
+        return Explanation(responses / responses.sum(), fit, "each unit's activity, and the most active one's template")
 
 
 @lru_cache(maxsize=64)

@@ -47,10 +47,7 @@ class _Learner(_Wrapper):
             else:
                 tasks = (task.with_templates(memory[:count]) for count in known)
                 scores = np.array(
-                    [
-                        protocol.scores(so_far, observer, pair)
-                        for so_far, pair in zip(tasks, pairs, strict=True)
-                    ]
+                    [protocol.scores(so_far, observer, pair) for so_far, pair in zip(tasks, pairs, strict=True)]
                 )
             return protocol.preference(*scores.T)
 
@@ -77,14 +74,8 @@ class Learning(_Learner):
     def __post_init__(self) -> None:
         checks.integer("run_length", self.run_length, 1, MAX_RUN)
         inner = protocol.check_observer(self.observer)
-        if (
-            hasattr(inner, "begin_run")
-            or protocol.dimensions(inner) == 3
-            or not getattr(inner, "uses_templates", True)
-        ):
-            raise TypeError(
-                f"Learning needs an observer that scores from templates, not {protocol.describe(inner)}."
-            )
+        if hasattr(inner, "begin_run") or protocol.dimensions(inner) == 3 or not getattr(inner, "uses_templates", True):
+            raise TypeError(f"Learning needs an observer that scores from templates, not {protocol.describe(inner)}.")
 
     @property
     def title(self) -> str:
@@ -154,8 +145,6 @@ class SimulatedPerson(_Wrapper):
         def choose(first: Array, second: Array) -> Array:
             noise = self.internal_sd * rng.standard_normal((2, *first.shape))
             lapse, guess = rng.random((2, len(first)))
-            return np.where(
-                lapse < self.lapse_rate, guess - 0.5, strategy(first + noise[0], second + noise[1])
-            )
+            return np.where(lapse < self.lapse_rate, guess - 0.5, strategy(first + noise[0], second + noise[1]))
 
         return choose

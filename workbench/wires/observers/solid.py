@@ -46,22 +46,16 @@ class Ideal3D2D(_KnowsTheWire):
     def score(self, task: WireTask, images: Any) -> Array:
         """The log likelihood of images: (..., n, 2) to (...)."""
         vertices, sigma = task.wire.vertices, self.sigma or task.target_sd
-        return in_blocks(
-            lambda block: integrate_views(vertices, block, sigma)[0], 2, task.check_stimuli(images)
-        )
+        return in_blocks(lambda block: integrate_views(vertices, block, sigma)[0], 2, task.check_stimuli(images))
 
     def explain(self, task: WireTask, image: Array) -> Explanation:
         """The most probable view."""
         vertices = task.wire.vertices
-        _, directions = integrate_views(
-            vertices, task.check_stimuli(image)[None], self.sigma or task.target_sd
-        )
+        _, directions = integrate_views(vertices, task.check_stimuli(image)[None], self.sigma or task.target_sd)
         view = Rotation.align_vectors([[0, 0, 1]], directions)[0].as_matrix()
         orders = project(both_orders(vertices[None]), view)
         fits = turned(orders, in_plane_turn(orders, image))
-        return Explanation(
-            None, fits[energies(fits - image).argmin()], "the most probable view of the 3D wire"
-        )
+        return Explanation(None, fits[energies(fits - image).argmin()], "the most probable view of the 3D wire")
 
 
 @dataclass(frozen=True)
@@ -119,8 +113,6 @@ def _log_fisher_constant(singular: Array, nodes: Array, weights: Array) -> Array
         integral = full(nodes, 0)
         for j in range(0, len(nodes), LANES):
             t = load(nodes, j)
-            integral += (
-                load(weights, j) * i0e((s1 - s2) * t) * i0e((s1 + s2) * (1 - t)) * exp(-2 * (s2 + s3) * t)
-            )
+            integral += load(weights, j) * i0e((s1 - s2) * t) * i0e((s1 + s2) * (1 - t)) * exp(-2 * (s2 + s3) * t)
         logs[i] = s1 + s2 + s3 + math.log(total(integral))
     return logs

@@ -67,15 +67,11 @@ def _grid(size: int) -> _Grid:
         theta, weights = _gauss_legendre(size) if count == size else (centres[:count], np.zeros(count))
         by_row = np.array([np.sin(theta), np.cos(theta), weights / (2 * size)])
         rows.append(by_row.reshape(3, -1, 4).repeat(4, axis=2).swapaxes(0, 1))
-        columns.append(
-            np.tile(np.array([np.cos(centres), np.sin(centres)]).reshape(2, -1, 4), 4).swapaxes(0, 1)
-        )
+        columns.append(np.tile(np.array([np.cos(centres), np.sin(centres)]).reshape(2, -1, 4), 4).swapaxes(0, 1))
         count //= 4
         parents.append(count)
-    return _Grid(
-        *(np.ascontiguousarray(np.concatenate(part[::-1])) for part in (rows, columns)),
-        np.array(parents[::-1]),
-    )
+    by_row, by_column = (np.ascontiguousarray(np.concatenate(part[::-1])) for part in (rows, columns))
+    return _Grid(by_row, by_column, np.array(parents[::-1]))
 
 
 def _gauss_legendre(count: int) -> tuple[Array, Array]:
@@ -94,19 +90,12 @@ def _integrate(products: Array, spreads: Array, grid: _Grid) -> tuple[Array, Arr
     # A faint ridge can be as many times wider than the peak as the grid has rows.
     cutoff = 9 + math.log(4 * grid.parents[-1])
     roots = np.array(
-        [
-            (order, i, j)
-            for order in range(2)
-            for i in range(grid.parents[0])
-            for j in range(2 * grid.parents[0])
-        ]
+        [(order, i, j) for order in range(2) for i in range(grid.parents[0]) for j in range(2 * grid.parents[0])]
     )
     for image in range(len(products)):
         cells, offset = roots, 0
         for parents in grid.parents[:-1]:
-            cells = _promising_children(
-                cells, products[image], spreads, grid, offset, math.pi / (4 * parents), cutoff
-            )
+            cells = _promising_children(cells, products[image], spreads, grid, offset, math.pi / (4 * parents), cutoff)
             offset += parents
         logs[image] = _sum_leaves(cells, products[image], spreads, grid, offset, directions[image])
     return logs, directions
@@ -131,9 +120,7 @@ def _exponent(products: Array, order: int, spreads: Array, x: Lanes, y: Lanes, z
     nx, ny, nz = cy * dz - cz * dy, cz * dx - cx * dz, cx * dy - cy * dx
     along_c, along_d = cx * x + cy * y + cz * z, dx * x + dy * y + dz * z
     squares = cx * cx + cy * cy + cz * cz + dx * dx + dy * dy + dz * dz
-    rho = sqrt(
-        maximum(squares - along_c * along_c - along_d * along_d + 2 * (nx * x + ny * y + nz * z), 1e-12)
-    )
+    rho = sqrt(maximum(squares - along_c * along_c - along_d * along_d + 2 * (nx * x + ny * y + nz * z), 1e-12))
     mx, my, mz, inverse = spreads[0] * x, spreads[1] * y, spreads[2] * z, 1 / rho
     return (
         0.5 * (mx * x + my * y + mz * z) + rho,
@@ -166,9 +153,7 @@ def _promising_children(
 
 
 @inlined
-def _sum_leaves(
-    cells: Array, products: Array, spreads: Array, grid: _Grid, offset: int, direction: Array
-) -> float:
+def _sum_leaves(cells: Array, products: Array, spreads: Array, grid: _Grid, offset: int, direction: Array) -> float:
     """The log of the weighted sum over the children of these cells. It also writes the best direction."""
     top, mass, lanes = -np.inf, full(spreads, 0), np.empty((4, LANES))
     for k in range(len(cells)):

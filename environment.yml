@@ -1,0 +1,21 @@
+# The dependencies of pyproject.toml, for conda and Binder. A test keeps the two in step.
+name: workbench
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - pip
+  - anywidget>=0.9.18
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - jupyterlab>=4.4
+  - lazy-loader>=0.4
+  - numba>=0.61
+  - numpy>=2.0
+  - pandas>=2.2
+  - plotly>=6.0
+  - pythreejs>=2.4.2
+  - scipy>=1.15
+  - statsmodels>=0.14.4
+  - tqdm>=4.66

@@ -1,0 +1,27 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import workbench as wb
+from workbench.wires.wire import TEACHING_WIRE
+
+
+@pytest.fixture
+def task():
+    return wb.WireTask(TEACHING_WIRE)
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture
+def outside():
+    """Other people's files, which are not ours to ship."""
+    folder = os.environ.get("WORKBENCH_OUTSIDE_DATA")
+    if not folder:
+        pytest.skip("WORKBENCH_OUTSIDE_DATA does not name a folder of other people's test files")
+    return Path(folder)

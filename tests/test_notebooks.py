@@ -1,0 +1,39 @@
+"""The notebooks, and the examples in the docs, run from top to bottom."""
+
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from workbench.launch import shipped_notebooks
+
+ROOT = Path(__file__).parents[1]
+PAGES = [page for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")) if "```python" in page.read_text("utf-8")]
+LABS_ARE_WELL = """
+import gc
+from workbench.labs.lab import Lab
+for _lab in [each for each in gc.get_objects() if issubclass(type(each), Lab)]:
+    assert _lab.wait(120) and not _lab.error, _lab.error
+"""
+
+
+def run(notebook, folder):
+    notebook.cells.append(nbformat.v4.new_code_cell(LABS_ARE_WELL))
+    NotebookClient(notebook, timeout=300, kernel_name="python3", resources={"metadata": {"path": folder}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert not [output.text for output in outputs if output.get("name") == "stderr"]
+
+
+@pytest.mark.parametrize("path", shipped_notebooks(), ids=lambda path: path.stem)
+def test_a_notebook_is_stored_clean_and_runs(path, tmp_path):
+    notebook = nbformat.read(path, 4)
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    run(notebook, tmp_path)
+
+
+def test_the_examples_in_the_docs_run(tmp_path):
+    examples = [code for page in PAGES for code in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S)]
+    assert examples
+    run(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code) for code in examples]), tmp_path)

@@ -1,0 +1,93 @@
+import os
+import re
+import subprocess
+import sys
+import tomllib
+import urllib.error
+import urllib.request
+import zipfile
+from pathlib import Path
+
+import pytest
+import yaml
+from jupyter_driver import free_port, private_jupyter_environment, wait_for_server
+
+import workbench as wb
+from workbench import launch
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_conda_and_pip_ask_for_the_same():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    conda = yaml.safe_load((ROOT / "binder/environment.yml").read_text())
+    assert conda["dependencies"] == [f"python{project['requires-python']}", "pip", *project["dependencies"]]
+    assert (ROOT / "binder/environment.yml").samefile(ROOT / "environment.yml")
+
+
+def test_every_public_name_is_in_the_reference_and_has_a_docstring():
+    from workbench import labs
+
+    reference = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    for package in (wb, labs):
+        for name in package.__all__:
+            assert getattr(package, name).__doc__
+            assert re.search(rf"`{name}\b", reference), name
+
+
+@pytest.mark.parametrize(
+    ("code", "unwanted"),
+    [
+        ("import workbench.cli", {"numpy", "numba", "jupyterlab"}),
+        ("import workbench as wb; wb.threshold", {"plotly", "ipywidgets", "pandas"}),
+    ],
+)
+def test_imports_are_lazy(code, unwanted):
+    printed = subprocess.check_output([sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"], text=True)
+    assert not unwanted & set(printed.split())
+
+
+def test_notebooks_are_updated_only_while_untouched(tmp_path, monkeypatch):
+    shipped = [tmp_path / name for name in ("01.ipynb", "02.ipynb", "03.ipynb")]
+    monkeypatch.setattr(launch, "shipped_notebooks", lambda: shipped)
+    mine = tmp_path / "mine"
+    for path in shipped:
+        path.write_text(f"first {path.name}")
+    assert launch.copy_notebooks(mine) == []
+    (mine / "01.ipynb").write_text("my work")
+    (mine / "03.ipynb").unlink()
+    for path in shipped:
+        path.write_text(f"second {path.name}")
+    assert launch.copy_notebooks(mine) == ["01.ipynb"]
+    assert [(mine / path.name).read_text() for path in shipped] == ["my work", "second 02.ipynb", "second 03.ipynb"]
+
+
+def test_the_command_from_a_wheel_serves_the_first_notebook_behind_a_token(tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+    assets = [
+        path.relative_to(ROOT) for path in (ROOT / "workbench").rglob("*") if path.suffix in (".js", ".css", ".pyi")
+    ]
+    assert all((tmp_path / "site" / path).exists() for path in assets)
+
+    home, port = tmp_path / "home", free_port()
+    (home / ".jupyter_config_dir").mkdir(parents=True)
+    (home / ".jupyter_config_dir/jupyter_server_config.json").write_text('{"IdentityProvider": {"token": ""}}')
+    environment = private_jupyter_environment(home) | {"PYTHONPATH": os.fspath(tmp_path / "site")}
+    command = [sys.executable, "-m", "workbench", "--no-browser", "--allow-root", f"--port={port}"]
+    with (tmp_path / "log").open("w") as log:
+        server = subprocess.Popen(command, cwd=home, env=environment, stderr=log)
+    try:
+        url, first = f"http://127.0.0.1:{port}", launch.shipped_notebooks()[0].name
+        wait_for_server(server, f"{url}/api")
+        with pytest.raises(urllib.error.HTTPError, match="403") as refusal:
+            urllib.request.urlopen(f"{url}/api/contents")
+        refusal.value.close()
+        token = re.search(rf"127.0.0.1:{port}/lab/tree/{first}\?token=(\w{{40,}})", (tmp_path / "log").read_text())[1]
+        with urllib.request.urlopen(f"{url}/api/contents/{first}?token={token}") as response:
+            assert response.status == 200
+    finally:
+        server.terminate()
+        server.wait(30)
+    assert len(list((home / launch.DEFAULT_FOLDER).glob("*.ipynb"))) == len(launch.shipped_notebooks())

@@ -1,0 +1,92 @@
+"""One sentence on what each of a `SweepLab`'s tables means."""
+
+import numpy as np
+import pandas as pd
+
+from workbench.plots.style import class_name
+from workbench.wires.studies import BEST_AFFINE, PAPER_AFFINE, best_affine, summary
+
+
+def on_map(grid: pd.DataFrame, inspected: pd.DataFrame) -> str:
+    """The inspected cell against the best one."""
+    cell, best = summary(inspected, ["gamma", "m", "views"]).iloc[0], best_affine(grid)
+    here, lowest = cell["mean"], summary(grid, ["gamma", "m"])["mean"].min()
+    start = (
+        f"At γ = {cell['gamma']:.3g} and m = {cell['m']:.0f}, the affine ideal's threshold "
+        f"on {cell['views']} views of these wires is {_cm(here)}."
+    )
+    if not here > 1.03 * lowest:
+        return start if np.isnan(here) else f"{start} No setting on the map does clearly better."
+    saving = 1 - lowest / here
+    return f"{start} At its best, γ = {best.gamma:.3g} and m = {best.m}, it is {_cm(lowest)}: {saving:.0%} less."
+
+
+def on_gamma(grid: pd.DataFrame, kind: str) -> str:
+    """What turned copies buy at each end of the γ axis."""
+    means = summary(_novel(grid, kind), ["gamma", "m"]).pivot(index="gamma", columns="m", values="mean")
+    (stiff, stiff_copies), (loose, loose_copies) = means.iloc[0], means.iloc[-1]
+    return (
+        f"On novel views of {class_name(kind).lower()} wires, going from 1 to {means.columns[-1]} turned copies takes "
+        f"the threshold from {_cm(stiff)} to {_cm(stiff_copies)} at the narrowest prior, and from {_cm(loose)} to "
+        f"{_cm(loose_copies)} at the widest, which can turn a template itself."
+    )
+
+
+def on_observers(table: pd.DataFrame, kind: str) -> str:
+    """The ideal, the paper's observer and the control."""
+    means = summary(_novel(table, kind), ["observer"]).set_index("observer")["mean"]
+    return (
+        f"On novel views of {class_name(kind).lower()} wires, the ideal that knows the 3D shape needs "
+        f"{_cm(means['3D/2D ideal'])} of distractor noise, the paper's affine observer {_cm(means[PAPER_AFFINE])}, "
+        f"and a control that has learned nothing {_cm(means['No memory'])}."
+    )
+
+
+def on_turns(table: pd.DataFrame, kind: str) -> str:
+    """How far the inspected observer's threshold rises."""
+    means = _inspected(table, "turn")
+    worst = means.fillna(np.inf).idxmax()
+    return (
+        f"The inspected affine observer's threshold is {_cm(means.iloc[0])} at a learned view and at worst "
+        f"{_cm(means[worst])}, {worst}° away. Learned views are 60° apart, so a longer turn can near the next one."
+    )
+
+
+def on_counts(table: pd.DataFrame, kind: str) -> str:
+    """What more views buy the inspected observer."""
+    means = _inspected(table, "learned")
+    return (
+        f"The inspected affine observer's threshold goes from {_cm(means.iloc[0])} with one learned view to "
+        f"{_cm(means.iloc[-1])} with {means.index[-1]}. An observer that combines views has all it needs after two."
+    )
+
+
+def on_efficiency(table: pd.DataFrame, kind: str) -> str:
+    """Efficiency against the paper's setting and the best one, beside the purely 2D prediction."""
+    kind = kind if (table["kind"] == kind).any() else table["kind"].iloc[0]
+    part = table[table["kind"] == kind]
+
+    def percent(observer: str, views: str, value: str = "efficiency") -> str:
+        found = summary(
+            part[(part["observer"] == observer) & (part["views"] == views)], ["kind"], value, geometric=True
+        )
+        return f"{found['mean'].iloc[0]:.0%}" if found["mean"].notna().any() else "unknown"
+
+    return (
+        f"{'Simulated efficiency' if part['simulated'].iloc[0] else 'Efficiency'} on {class_name(kind).lower()} wires, "
+        f"learned and novel: {percent(PAPER_AFFINE, 'learned')} and {percent(PAPER_AFFINE, 'novel')} against the "
+        f"paper's affine observer, {percent(BEST_AFFINE, 'learned')} and {percent(BEST_AFFINE, 'novel')} against the "
+        f"best. With no 3D knowledge at all, the second would be {percent(PAPER_AFFINE, 'novel', 'null')}."
+    )
+
+
+def _novel(table: pd.DataFrame, kind: str) -> pd.DataFrame:
+    return table[(table["kind"] == kind) & (table["views"] == "novel")]
+
+
+def _inspected(table: pd.DataFrame, by: str) -> pd.Series:
+    return summary(table[table["observer"] == table["observer"].iloc[0]], [by]).set_index(by)["mean"]
+
+
+def _cm(threshold: float) -> str:
+    return "more than any noise tried" if np.isnan(threshold) else f"{threshold:.2g} cm"

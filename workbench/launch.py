@@ -1,0 +1,56 @@
+"""Starting JupyterLab on the user's own copy of the notebooks."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+DEFAULT_FOLDER = Path("ideal-observer-notebooks")
+_RECORD = ".workbench-copies"
+
+
+def shipped_notebooks() -> list[Path]:
+    """The course, from inside the installed package or beside it in a checkout."""
+    package = Path(__file__).parent
+    return sorted((package / "notebooks").glob("*.ipynb")) or sorted((package.parent / "notebooks").glob("*.ipynb"))
+
+
+def copy_notebooks(folder: Path) -> list[str]:
+    """Add missing notebooks and update untouched ones. Return the names of the edited ones, which are kept."""
+    folder.mkdir(parents=True, exist_ok=True)
+    record = folder / _RECORD
+    # Jupyter hides this file, and without it no copy counts as untouched.
+    copied = set(record.read_text(encoding="utf-8").split()) if record.exists() else set()
+    kept = []
+    for source in shipped_notebooks():
+        target, content = folder / source.name, source.read_bytes()
+        if not target.exists() or _digest(target.read_bytes()) in copied:
+            target.write_bytes(content)
+            copied.add(_digest(content))
+        elif target.read_bytes() != content:
+            kept.append(source.name)
+    record.write_text("\n".join(sorted(copied)), encoding="utf-8")
+    return kept
+
+
+def start_lab(folder: Path, options: Sequence[str]) -> None:
+    """Serve the folder on this machine only, behind a token, until interrupted."""
+    from jupyterlab.labapp import LabApp  # It takes a second to import, and --help should not.
+
+    for name in copy_notebooks(folder):
+        print(f"Keeping your {folder / name}. Rename or delete it to get a fresh copy.")
+    # These outrank any Jupyter configuration file that opens the server up or turns its token off.
+    defaults = {
+        "ServerApp.ip": "127.0.0.1",
+        "IdentityProvider.token": secrets.token_hex(24),
+        "ServerApp.root_dir": str(folder.resolve()),
+        "LabApp.default_url": f"/lab/tree/{shipped_notebooks()[0].name}",
+    }
+    server = LabApp.initialize_server([*(f"--{name}={value}" for name, value in defaults.items()), *options])
+    # Jupyter prints a link that works only if it takes the token for one of its own.
+    server.identity_provider.token_generated = True
+    server.start()
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,1 @@
+"""The published claims, computed again: a module for each paper."""

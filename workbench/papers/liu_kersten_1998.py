@@ -1,0 +1,148 @@
+"""Liu and Kersten (1998), "2D observers for human 3D object recognition?", Vision Research 38, 2507–2519.
+
+Their twelve objects and their observers' thresholds were not published. So the claims about models are
+tested on random wires of the same classes, and those about people only through the reported statistics.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from workbench import checks
+from workbench.papers import claims
+from workbench.papers.claims import Claim, mean_ratio
+from workbench.psychophysics.estimate import Estimate
+from workbench.psychophysics.statistics import wilcoxon
+from workbench.wires import studies
+from workbench.wires.observers.affine import AffineIdeal
+from workbench.wires.observers.matching import AffineNearestNeighbor
+from workbench.wires.observers.sequential import SimulatedPerson
+from workbench.wires.studies import BEST_AFFINE, PAPER_AFFINE
+from workbench.wires.task import TARGET_SD, WireTask
+from workbench.wires.wire import KINDS
+
+SOLID, FLAT = KINDS[:3], KINDS[3:]
+_SUMMED = "Affine neighbour, sum"
+_WILCOXON = ((38, 18, 2.07), (7, 9, 1.84), (0, 9, 2.66), (8, 9, 1.72), (9, 9, 1.60))
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    """The tables behind the figures, each with a row for every object and view condition.
+
+    Attributes
+    ----------
+    grid
+        The affine ideal at the paper's 17 γ and 15 m (Figs. 2 and 3).
+    observers
+        Every observer (Fig. 5). The best affine setting of each class is taken from `grid`, which has other trials.
+    efficiencies
+        Of a simulated, purely 2D person (in the manner of Figs. 4, 6 and 7).
+    """
+
+    grid: pd.DataFrame
+    observers: pd.DataFrame
+    efficiencies: pd.DataFrame
+
+    def of(self, observer: str, views: str, kinds: tuple[str, ...] = SOLID) -> np.ndarray:
+        """One observer's thresholds, an object at a time."""
+        table = self.observers
+        rows = (table["observer"] == observer) & (table["views"] == views) & table["kind"].isin(kinds)
+        return table.loc[rows, "threshold"].to_numpy()
+
+
+def simulate(
+    objects: int = 12, trials: int = 2000, seed: int = 0, step: Callable[[], object] = lambda: None
+) -> Simulation:
+    """Run every model on this many random wires of each class. ``step`` is called twice for each wire."""
+    wires = studies.random_wires(
+        checks.integer("objects", objects, 2, 200), checks.integer("seed", seed, 0), allow_flat=True
+    )
+    tasks = {number: WireTask(wire) for number, wire in enumerate(wires)}
+    grids, tables = [], []
+    for number, task in tasks.items():
+        grids.append(
+            studies.affine_grid({number: task}, studies.PAPER_GAMMAS, studies.PAPER_COPIES, trials, 2 * seed + 1)
+        )
+        step()
+    grid = pd.concat(grids, ignore_index=True)
+    best = {kind: studies.best_affine(part) for kind, part in grid[grid["views"] == "novel"].groupby("kind")}
+    for number, task in tasks.items():
+        more = {BEST_AFFINE: best[task.wire.kind], _SUMMED: AffineNearestNeighbor("sum")}
+        tables.append(studies.thresholds({number: task}, {**studies.OBSERVERS, **more}, trials, 2 * seed))
+        step()
+    observers = pd.concat(tables, ignore_index=True)
+    person = studies.thresholds(tasks, {"Simulated person": SimulatedPerson(AffineIdeal())}, trials, 2 * seed)
+    return Simulation(grid, observers, studies.efficiencies(observers, person, TARGET_SD).assign(simulated=True))
+
+
+def all_claims(found: Simulation) -> list[Claim]:
+    """Every claim that can be tested without the paper's objects and people."""
+    parts = (view_dependence(found), wilcoxon_values(), footnote_4(found), correspondence(found), affine_is_best(found))
+    return [claim for part in parts for claim in part]
+
+
+def view_dependence(found: Simulation) -> Iterator[Claim]:
+    """Learned views are easier for view-based observers, except on flat wires, and not for the polynomial."""
+
+    def cost(observer: str, kinds: tuple[str, ...] = SOLID) -> Estimate:
+        return mean_ratio(found.of(observer, "novel", kinds), found.of(observer, "learned", kinds))
+
+    for observer in (PAPER_AFFINE, "Affine neighbour", "GRBF, best width", "2D/2D ideal"):
+        yield claims.above_one("§4, Fig. 5", f"Novel ÷ learned threshold: {observer}", cost(observer))
+    for observer in (PAPER_AFFINE, "Affine neighbour"):
+        yield claims.equal_to_one("§4, §5.2", f"Novel ÷ learned on V shapes: {observer}", cost(observer, FLAT))
+    yield claims.equal_to_one("§4, §5.2", "Novel ÷ learned threshold: Polynomial", cost("Polynomial", KINDS))
+
+
+def wilcoxon_values() -> Iterator[Claim]:
+    """The reported z values, from their T and N, and the one p that does not follow from them."""
+    for t, n, z in _WILCOXON:
+        test = wilcoxon(_ranks_with_negative_sum(t, n), np.zeros(n), "greater")
+        assert test.z is not None
+        yield Claim("§5", f"Wilcoxon z for T = {t}, N = {n}", f"{z:.2f}", _exact(test.z), abs(test.z - z) < 0.01)
+    p = wilcoxon(_ranks_with_negative_sum(9, 9), np.zeros(9), "greater").p
+    yield Claim("§5.2", "One-sided p for T = 9, N = 9", "< 0.05", _exact(p), p < 0.05)
+
+
+def footnote_4(found: Simulation) -> Iterator[Claim]:
+    """The only thresholds in the text. We chose the wires' length and the pooling width with them in view."""
+    for observer, pooling, values in (("Affine neighbour", "exp", (0.46, 0.90)), (_SUMMED, "sum", (1.06, 1.07))):
+        for views, value in zip(("learned", "novel"), values, strict=True):
+            statement = f"Affine neighbour ({pooling}), {views} views, cm"
+            yield claims.near("Footnote 4", statement, found.of(observer, views), value, 9, calibrated=True)
+        flat = (found.of(observer, "learned", FLAT) + found.of(observer, "novel", FLAT)) / 2
+        yield claims.near("Footnote 4", f"Affine neighbour ({pooling}), V shapes, cm", flat, 0.37, 3, calibrated=False)
+
+
+def correspondence(found: Simulation) -> Iterator[Claim]:
+    """Not knowing which end is which at least doubles the polynomial's threshold."""
+    for name, kinds in (("Balls and Irregular", KINDS[:2]), ("Symmetric and V", KINDS[2:])):
+        two_way, exact = (found.of(observer, "novel", kinds) for observer in ("Polynomial, two-way", "Polynomial"))
+        yield claims.at_least("§5.2", f"Polynomial, two-way ÷ exact: {name}", mean_ratio(two_way, exact), 2)
+
+
+def affine_is_best(found: Simulation) -> Iterator[Claim]:
+    """That m = 1 with a large γ is the best setting, and that this observer is then the ideal."""
+    for source, statement, rival, views, kinds in (
+        ("§5.1", "the best γ and m, novel views", BEST_AFFINE, "novel", SOLID),
+        ("§4", "2D/2D, learned views", "2D/2D ideal", "learned", SOLID),
+        ("§4", "3D/2D, novel views of V shapes", "3D/2D ideal", "novel", FLAT),
+        ("§6.2", "2D/2D, novel views", "2D/2D ideal", "novel", SOLID),
+    ):
+        ratio = mean_ratio(found.of(PAPER_AFFINE, views, kinds), found.of(rival, views, kinds))
+        yield claims.at_most_one(source, f"Paper's affine ideal ÷ {statement}", ratio)
+
+
+def _ranks_with_negative_sum(total: int, count: int) -> list[int]:
+    ranks = []
+    for rank in range(count, 0, -1):
+        ranks.append(-rank if rank <= total else rank)
+        total -= rank if rank <= total else 0
+    return ranks
+
+
+def _exact(value: float) -> Estimate:
+    return Estimate(value, (value, value))

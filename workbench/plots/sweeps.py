@@ -1,0 +1,193 @@
+"""Figures of many thresholds at once. Each takes a table from `workbench.wires.studies`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.plots import style
+from workbench.plots.style import CONDITION_COLOURS, CONDITION_SYMBOLS, Figure, Trace
+from workbench.wires.observers.affine import AffineIdeal
+from workbench.wires.studies import best_affine, summary
+from workbench.wires.task import TARGET_SD
+
+THRESHOLD_AXIS = "Threshold (cm)"
+GAMMA_AXIS = f"Prior width γ (the paper's γ × {TARGET_SD})"
+_ERRORS = "bars: standard error over objects"
+
+
+def gamma_m_map(grid: pd.DataFrame, inspected: tuple[float, int] | None = None) -> Figure:
+    """The mean threshold of one class and condition at each γ and m. A cell's ``customdata`` is those two."""
+    means = summary(grid, ["gamma", "m"]).pivot(index="m", columns="gamma", values="mean")
+    gammas, copies = means.columns.tolist(), means.index.tolist()
+    low, high = _span(means, 1)
+    cells = {
+        "type": "heatmap",
+        "z": [style.numbers(row) for row in means.to_numpy()],
+        "zmin": low,
+        # Differences within the simulation's own noise must not be shaded as if they were a pattern.
+        "zmax": max(high, 1.25 * low),
+        "customdata": [[[gamma, m] for gamma in gammas] for m in copies],
+        "colorscale": style.DARK_TO_LIGHT,
+        "reversescale": True,
+        "colorbar": style.colour_bar(THRESHOLD_AXIS),
+        "hovertemplate": "γ = %{customdata[0]:.3g}, m = %{customdata[1]}: %{z:.3f} cm<extra></extra>",
+    }
+    best, paper = best_affine(grid), AffineIdeal()
+    marks = [((best.gamma, best.m), "star", 13), ((paper.gamma, paper.m), "circle", 10)]
+    data = [cells]
+    for (gamma, m), symbol, size in [*marks, *([(inspected, "square-open", 19)] if inspected else [])]:
+        place = (
+            [np.interp(np.log(max(gamma, gammas[0])), np.log(gammas), range(len(gammas)))],
+            [np.interp(m, copies, range(len(copies)))],
+        )
+        outline = {"color": "black", "width": 2.5 if symbol == "square-open" else 1.2}
+        marker = {
+            "symbol": symbol,
+            "size": size,
+            "color": "#e23b3b" if symbol == "square-open" else "white",
+            "line": outline,
+        }
+        data.append(style.scatter(*place, "markers", marker=marker, cliponaxis=False))
+    return style.figure(
+        data,
+        f"{style.class_name(grid['kind'].iloc[0])} wires, {grid['views'].iloc[0]} views: the affine ideal's threshold",
+        "lighter is better  ☆ best  ○ the paper's choice" + ("  □ inspected: click a cell" if inspected else ""),
+        {"r": 66},
+        xaxis=_cell_axis(GAMMA_AXIS, [f"{gamma:.2g}" for gamma in gammas], 2),
+        yaxis=_cell_axis("In-plane copies m", [str(m) for m in copies], 1),
+    )
+
+
+def by_gamma(grid: pd.DataFrame) -> Figure:
+    """Threshold against γ for each class and condition, at one or two values of m (Figs. 2 and 3)."""
+    means, data = summary(grid, ["kind", "views", "m", "gamma"]), []
+    kinds, copies = list(means["kind"].unique()), sorted(means["m"].unique())
+    for (kind, condition, m), part in means.groupby(["kind", "views", "m"], sort=False):
+        look = (CONDITION_COLOURS[condition], CONDITION_SYMBOLS[condition], "solid" if m == copies[0] else "dot")
+        data += style.on_panel(kinds.index(kind), [_series(part, "gamma", f"{condition}, m = {m}", *look)])
+    x = style.log_axis(GAMMA_AXIS, *_span(means["gamma"], 1.25), 4)
+    y = style.log_axis(THRESHOLD_AXIS, *_span(means[["low", "high"]]), 5)
+    key = "  ".join(
+        [
+            style.CONDITION_KEY,
+            *(f"{dash}: m = {m}" for dash, m in zip(("solid", "dotted"), copies, strict=False)),
+            _ERRORS,
+        ]
+    )
+    layout = style.panels([style.class_name(kind) for kind in kinds], 2, x, y)
+    return style.figure(data, "The affine ideal's threshold against its prior's width", key, **layout)
+
+
+def by_observer(table: pd.DataFrame) -> Figure:
+    """Every observer's thresholds, by class and condition (Fig. 5)."""
+    means = summary(table, ["kind", "observer", "views"])
+    x = style.log_axis(f"{THRESHOLD_AXIS}; lower is better", *_span(means[["low", "high"]]), 3)
+    return _dot_plot(means, x, "Every observer, by object class and view", f"{style.CONDITION_KEY}  {_ERRORS}")
+
+
+def by_efficiency(table: pd.DataFrame) -> Figure:
+    """A person's efficiency against every observer (Figs. 4, 6 and 7, and Kersten's Fig. 8)."""
+    keys = ["kind", "observer", "views"]
+    percent = table.assign(efficiency=100 * table["efficiency"], null=100 * table["null"])
+    means, null = (summary(percent, keys, value, geometric=True) for value in ("efficiency", "null"))
+    low, high = _span(pd.concat([means["low"], means["high"], null["mean"], pd.Series([100])]), 1.4)
+    x = style.log_axis("Efficiency (%)", low, high, 3)
+    who = "A simulated person" if table["simulated"].any() else "Typed thresholds"
+    title = f"{who}: efficiency against each observer"
+    key = f"{style.CONDITION_KEY}  ◇ novel, for a purely 2D person with internal noise  line: 100%"
+    drawn = _dot_plot(means, x, title, key)
+    kinds, names = list(means["kind"].unique()), list(means["observer"].unique())
+    for kind, part in null[null["views"] == "novel"].groupby("kind", sort=False):
+        marker = {"symbol": "diamond-open", "size": 11, "color": style.INK}
+        traces = [
+            style.line([100, 100], [-1, len(names)], style.SOFT, 1),
+            style.scatter(
+                part["mean"], [names.index(name) + 0.14 for name in part["observer"]], "markers", marker=marker
+            ),
+        ]
+        drawn["data"] += style.on_panel(kinds.index(kind), traces)
+    return drawn
+
+
+def by_turn(table: pd.DataFrame) -> Figure:
+    """Threshold against the turn away from a learned view."""
+    x = style.axis("Turn in depth from a learned view (°)", dtick=10)
+    return _lines(table, "turn", x, "the cost of leaving a learned view")
+
+
+def by_learned_count(table: pd.DataFrame) -> Figure:
+    """Threshold on novel views against the number of learned views."""
+    x = style.log_axis("Learned views, drawn at random", *_span(table["learned"]))
+    return _lines(table, "learned", x, "novel views as more are learned")
+
+
+def _lines(table: pd.DataFrame, x_name: str, x: dict[str, Any], title: str) -> Figure:
+    means, data = summary(table, ["observer", x_name]), []
+    for (name, part), (colour, symbol) in zip(means.groupby("observer", sort=False), style.SERIES, strict=False):
+        data.append(_series(part, x_name, style.plain(name), colour, symbol, "solid"))
+    return style.figure(
+        data,
+        f"{style.class_name(table['kind'].iloc[0])} wires: {title}",
+        _ERRORS,
+        {"t": 72},
+        xaxis=x,
+        yaxis=style.log_axis(THRESHOLD_AXIS, *_span(means[["low", "high"]])),
+        showlegend=True,
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False},
+    )
+
+
+def _series(part: pd.DataFrame, x_name: str, name: str, colour: str, symbol: str, dash: str) -> Trace:
+    return style.scatter(
+        part[x_name],
+        part["mean"],
+        "lines+markers",
+        name=name,
+        line={"color": colour, "width": 2, "dash": dash},
+        marker={"symbol": symbol, "size": 5.5 if dash == "solid" else 3},
+        error_y=_error_bars(part, colour),
+        hovertemplate=f"{name}: %{{y:.3f}} cm at %{{x:.3g}}<extra></extra>",
+    )
+
+
+def _dot_plot(means: pd.DataFrame, x: dict[str, Any], title: str, key: str) -> Figure:
+    kinds, names, data = list(means["kind"].unique()), list(means["observer"].unique()), []
+    for (kind, condition), part in means.groupby(["kind", "views"], sort=False):
+        colour = CONDITION_COLOURS[condition]
+        rows = np.array([names.index(name) for name in part["observer"]]) + (0.14 if condition == "novel" else -0.14)
+        dots = style.scatter(
+            part["mean"],
+            rows,
+            "markers",
+            marker={"color": colour, "symbol": CONDITION_SYMBOLS[condition], "size": 7},
+            error_x=_error_bars(part, colour),
+            text=[style.plain(name) for name in part["observer"]],
+            hovertemplate=f"%{{text}}, {condition}: %{{x:.3g}}<extra></extra>",
+        )
+        missing = rows[part["mean"].isna()]
+        centre = np.full(len(missing), 10 ** np.mean(x["range"]))
+        none = style.labels(centre, 3 * missing - 2 * missing.round(), ["none"] * len(missing), colour, size=9.5)
+        data += style.on_panel(kinds.index(kind), [dots, none])
+    ticks = [style.plain(name if len(name) <= 22 else name[:21] + "…") for name in names]
+    y = style.axis(
+        range=[len(names) - 0.5, -0.5], tickvals=list(range(len(names))), ticktext=ticks, tickfont={"size": 11}
+    )
+    layout = style.panels([style.class_name(kind) for kind in kinds], len(kinds), x | {"tickangle": 0}, y)
+    return style.figure(data, title, key, {"l": 132}, **layout)
+
+
+def _error_bars(part: pd.DataFrame, colour: str) -> dict[str, Any]:
+    above, below = style.numbers(part["high"] - part["mean"]), style.numbers(part["mean"] - part["low"])
+    return {"array": above, "arrayminus": below, "color": colour, "thickness": 1, "width": 0}
+
+
+def _cell_axis(title: str, names: Sequence[str], every: int) -> dict[str, Any]:
+    ticks = {"tickvals": list(range(len(names)))[::every], "ticktext": list(names[::every]), "tickangle": 0}
+    return style.axis(title, range=[-0.5, len(names) - 0.5], showgrid=False, tickfont={"size": 11}, **ticks)
+
+
+def _span(values: Any, slack: float = 1.12) -> tuple[float, float]:
+    known = np.ravel(values)[np.ravel(values) > 0]
+    return (float(known.min()) / slack, float(known.max()) * slack) if known.size else (0.1, 1)

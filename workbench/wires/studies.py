@@ -1,0 +1,159 @@
+"""The paper's designs, and ours beside them, as tables with a row for each object."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.transform import Rotation
+
+from workbench import checks
+from workbench.wires.efficiencies import efficiency
+from workbench.wires.observers.affine import AffineIdeal
+from workbench.wires.observers.algebraic import LinearCombination, RecognitionPolynomial
+from workbench.wires.observers.control import NoMemory
+from workbench.wires.observers.matching import AffineNearestNeighbor, NearestView
+from workbench.wires.observers.protocol import Observer
+from workbench.wires.observers.radial import GRBF
+from workbench.wires.observers.rigid import Ideal2D2D
+from workbench.wires.observers.sequential import Learning, Learning2D2D
+from workbench.wires.observers.solid import Ideal3D2D, Ideal3D3D
+from workbench.wires.sweeps import Sweep, as_table
+from workbench.wires.task import TARGET_SD, WireTask
+from workbench.wires.views import CONDITIONS, random_rotations
+from workbench.wires.wire import KINDS, Wire
+
+PAPER_GAMMAS = tuple(round(g * TARGET_SD, 6) for g in (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, *range(10, 101, 10)))
+"""The paper's 17 values as standard deviations of the prior. Its closed form counts γ in units of σ."""
+PAPER_COPIES = (1, 3, 5, 7, 9, 10, 11, 13, 15, 17, 19, 20, 40, 60, 80)
+PAPER_AFFINE, BEST_AFFINE = "Affine, paper's γ, m", "Affine, best γ, m"
+
+OBSERVERS: Mapping[str, Observer] = {
+    "3D/3D ideal": Ideal3D3D(),
+    "3D/2D ideal": Ideal3D2D(),
+    "Polynomial": RecognitionPolynomial(),
+    "Polynomial, two-way": RecognitionPolynomial("two-way"),
+    "Linear combination": LinearCombination(),
+    "GRBF, best width": GRBF(),
+    "2D/2D, learning": Learning2D2D(),
+    "2D/2D ideal": Ideal2D2D(),
+    PAPER_AFFINE: AffineIdeal(),
+    "Affine, learning": Learning(AffineIdeal()),
+    "Affine neighbour": AffineNearestNeighbor(),
+    "Nearest view": NearestView(),
+    "No memory": NoMemory(),
+}
+"""Every model, from those that know most about 3D to those that know least."""
+
+TURNS = tuple(range(0, 61, 5))
+LEARNED_COUNTS = (1, 2, 3, 5, 8, 11, 20, 40, 100)
+_TURN_AXES = 24
+
+Tasks = Mapping[int, WireTask]
+"""Tasks by a number, which gives each its own trials so that their errors average out."""
+
+
+def random_wires(per_class: int, seed: int, allow_flat: bool = False) -> tuple[Wire, ...]:
+    """Some wires of each of the four classes."""
+    return tuple(Wire.random(kind, 1000 * seed + i, allow_flat=allow_flat) for kind in KINDS for i in range(per_class))
+
+
+def task_seed(seed: int, number: int) -> int:
+    """The seed of one numbered task's trials."""
+    return 1000 * checks.integer("seed", seed, 0) + number
+
+
+def thresholds(
+    tasks: Tasks, observers: Mapping[str, Observer], trials: int, seed: int, views: Any = CONDITIONS
+) -> pd.DataFrame:
+    """A `sweep` in which each task has its own trials, and `observer` holds the given names."""
+    plans = (
+        Sweep({number: task}, list(observers.values()), views, trials, task_seed(seed, number))
+        for number, task in tasks.items()
+    )
+    table = as_table([row for plan in plans for part in plan.run() for row in part])
+    return table.assign(observer=np.resize(list(observers), len(table)))
+
+
+def affine_grid(
+    tasks: Tasks, gammas: Sequence[float], copies: Sequence[int], trials: int, seed: int, views: Any = CONDITIONS
+) -> pd.DataFrame:
+    """The affine ideal at every γ and m."""
+    grid = {f"γ = {gamma:g}, m = {m}": AffineIdeal(gamma, m) for gamma in gammas for m in copies}
+    return thresholds(tasks, grid, trials, seed, views)
+
+
+def best_affine(grid: pd.DataFrame) -> AffineIdeal:
+    """The setting with the lowest mean threshold in an `affine_grid`."""
+    means = summary(grid, ["gamma", "m"]).fillna({"mean": np.inf})
+    best = means.loc[means["mean"].idxmin()]
+    return AffineIdeal(float(best["gamma"]), int(best["m"]))
+
+
+def turning_away(tasks: Tasks, observers: Mapping[str, Observer], trials: int, seed: int) -> pd.DataFrame:
+    """Thresholds for views that are turned in depth by `turn` degrees from a learned one, in any direction."""
+    directions = 2 * np.pi * np.arange(_TURN_AXES) / _TURN_AXES
+    axes = np.c_[np.cos(directions), np.sin(directions), np.zeros(_TURN_AXES)]
+    learned = next(iter(tasks.values())).learned_views
+    views = {
+        turn: (Rotation.from_rotvec(turn * axes, degrees=True).as_matrix()[:, None] @ learned).reshape(-1, 3, 3)
+        for turn in TURNS
+    }
+    return thresholds(tasks, observers, trials, seed, views).rename(columns={"views": "turn"})
+
+
+def learning_more(tasks: Tasks, observers: Mapping[str, Observer], trials: int, seed: int) -> pd.DataFrame:
+    """Thresholds on novel views after `learned` random views. Each set holds the smaller ones."""
+    views = {number: random_rotations(max(LEARNED_COUNTS), checks.generator(seed, number)) for number in tasks}
+    tables = []
+    for count in LEARNED_COUNTS:
+        taught = {number: replace(task, learned_views=views[number][:count]) for number, task in tasks.items()}
+        tables.append(thresholds(taught, observers, trials, seed, "novel").assign(learned=count))
+    return pd.concat(tables, ignore_index=True)
+
+
+def typed_thresholds(tasks: Tasks, by_kind: Mapping[str, Sequence[float | None]]) -> pd.DataFrame:
+    """A person's learned and novel threshold for each class, as the table that `efficiencies` takes."""
+    rows = [
+        (number, views, value)
+        for number, task in tasks.items()
+        for views, value in zip(CONDITIONS, by_kind.get(task.wire.kind, (None, None)), strict=True)
+        if value is not None
+    ]
+    return pd.DataFrame(rows, columns=["task", "views", "threshold"])
+
+
+def efficiencies(models: pd.DataFrame, person: pd.DataFrame, target_sd: float) -> pd.DataFrame:
+    """A person's efficiency against each model, and the one that a purely 2D person would have.
+
+    Both tables are from `thresholds`; the person's needs only `task`, `views` and `threshold`. For `null`,
+    the person is replaced on novel views by the paper's affine observer plus the constant internal noise
+    that matches her on learned views (Eq. 18).
+    """
+    keys = ["task", "views"]
+    table = models.merge(person[[*keys, "threshold"]].rename(columns={"threshold": "person"}), on=keys)
+    affine = models[models["observer"] == PAPER_AFFINE].pivot(index="task", columns="views", values="threshold")
+    learned = person[person["views"] == "learned"].set_index("task")["threshold"]
+    # A person who beats the affine observer on learned views is not that observer plus noise.
+    internal = (learned**2 - affine["learned"] ** 2).where(lambda variance: variance >= 0)
+    null = table["task"].map(np.sqrt(affine["novel"] ** 2 + internal)).where(table["views"] == "novel")
+
+    def against(humans: pd.Series) -> list[float]:
+        pairs = zip(table["threshold"], humans, strict=True)
+        return [
+            np.nan if np.isnan(model + human) else efficiency(model, human, target_sd).value for model, human in pairs
+        ]
+
+    return table.assign(efficiency=against(table["person"]), null=against(null))
+
+
+def summary(table: pd.DataFrame, by: Sequence[str], value: str = "threshold", geometric: bool = False) -> pd.DataFrame:
+    """The `mean` over objects, and `low` and `high` one standard error away.
+
+    If any object has no value, the mean has none: leaving it out would flatter the observer.
+    """
+    groups = (np.log(table[value]) if geometric else table[value]).groupby([table[name] for name in by], sort=False)
+    mean, error = groups.mean().where(groups.count() == groups.size()), groups.sem().fillna(0)
+    found = pd.DataFrame({"mean": mean, "low": mean - error, "high": mean + error})
+    return (np.exp(found) if geometric else found).reset_index()
