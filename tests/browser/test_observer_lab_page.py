@@ -173,3 +173,5 @@ def test_reloading_rerunning_and_a_dead_kernel(notebook):
     nb.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     nb.lab.get_by_role("tab", name="Curves").click()
     expect(nb.lab.get_by_text("Python is not answering")).to_be_visible(timeout=15_000)
+    assert set(nb.errors) <= {"Cannot send"}  # What ipywidgets raises on a closed connection.
+    nb.errors.clear()

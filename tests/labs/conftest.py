@@ -6,7 +6,7 @@ def opened():
     """Make labs that have finished their work, and close them afterwards."""
     labs = []
 
-    def open_lab(kind, *arguments, **parameters):
+    def open_lab(kind, /, *arguments, **parameters):
         labs.append(kind(*arguments, **parameters))
         assert labs[-1].wait(120)
         return labs[-1]

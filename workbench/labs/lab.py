@@ -71,7 +71,9 @@ class Lab(ipywidgets.Box):
 
     def update(self, **changes: Any) -> None:
         """Set several parameters at once. If any is bad, this raises and none of them changes."""
+        tab = checks.choice("tab", changes.pop("tab", self.tab), self._tabs)
         self._adopt(lambda: self._changed(self._settings, changes))
+        self.tab = tab
 
     def preset(self, name: str) -> None:
         """Go to one of the `presets`."""

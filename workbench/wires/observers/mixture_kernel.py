@@ -136,13 +136,16 @@ def log_mixture(mixture: Components, planes: Array, known: Array, floor: Array, 
         for t in range(min(len(axes), int(known[start : start + size].max()))):
             wanted[:] = 0
             for i in range(0, size, LANES):
+                knows = load(known, start + i) > t
+                if not bits(knows):
+                    continue
                 base, a, b = _cosine_terms(axes, weights, t, planes, start + i)
                 base += load(common, start + i)
                 store(terms, i, base)
                 store(terms, _BLOCK + i, a)
                 store(terms, 2 * _BLOCK + i, b)
                 bound = base + (a if copies == 1 else hypot(a, b))
-                matters = (bound + cutoff > load(top, start + i)) & (load(known, start + i) > t)
+                matters = (bound + cutoff > load(top, start + i)) & knows
                 wanted[i >> 6] |= bits(matters) << (i & 63)
 
             kept = _gather(wanted, terms, top, total, start, index, picked)

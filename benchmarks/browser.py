@@ -1,0 +1,115 @@
+"""What a user waits for, in JupyterLab and headless Chromium with software graphics."""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks import duration, memory, row, within
+from tests.jupyter_driver import jupyter_lab
+from workbench.launch import shipped_notebooks
+
+FIRST = next(path for path in shipped_notebooks() if "observer-lab" in path.name)
+BARE = """
+import numpy as np
+from workbench.widgets import controls
+from workbench.widgets.figure import LiveFigure
+from workbench.widgets.frame import Toolbar
+
+def draw(value):
+    slider.show(value)
+    figure.show({"data": [{"y": np.sin(value * np.arange(120) / 50).tolist()}], "layout": {}})
+
+figure, slider = LiveFigure(), controls.Slider("Prior width", "", 0.01, 100, draw, log=True)
+figure.stale = False
+draw(0.05)
+lab = controls.box("wb-lab", Toolbar("", [], print), slider, figure)
+lab.wait = lambda timeout: True
+lab
+"""
+REPAINT = """(el, selector) => { window.repainted = new Promise((done) => {
+    const target = [...el.querySelectorAll(selector)].find((each) => each.offsetParent);
+    document.addEventListener("keydown", ({timeStamp}) => {
+        const finish = () => requestAnimationFrame(() => done((performance.now() - timeStamp) / 1000));
+        if (target.once) target.once("plotly_afterplot", finish);
+        else new MutationObserver((_, self) => (self.disconnect(), finish())).observe(target, {childList: true});
+    }, {once: true, capture: true});
+})}"""
+
+
+def key_to_repaint(nb, control, selector):
+    control.focus()
+    times = []
+    for _ in range(25):
+        nb.lab.evaluate(REPAINT, selector)
+        nb.page.keyboard.press("ArrowRight")
+        times.append(nb.page.evaluate("window.repainted"))
+        nb.page.wait_for_timeout(150)
+    return statistics.median(times)
+
+
+def first_pictures(nb):
+    start = time.perf_counter()
+    nb.page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+    times = []
+    for selector in (".wb-stage canvas", ".wb-plot .main-svg"):
+        nb.page.locator(selector).first.wait_for(state="attached", timeout=120_000)
+        times.append(time.perf_counter() - start)
+    return times
+
+
+def lag_after_drag(nb):
+    """How long the plots go on changing after a long, fast drag."""
+    nb.lab.evaluate("""(el) => {
+        el.querySelector(".wb-plot").on("plotly_afterplot", () => (window.drawnAt = performance.now()));
+        el.addEventListener("input", () => (window.movedAt = performance.now()));
+    }""")
+    box = nb.slider("Prior width").bounding_box()
+    nb.drag(*((box["x"] + x, box["y"] + box["height"] / 2) for x in (box["width"] - 9, 9)), steps=200)
+    nb.page.wait_for_timeout(2000)
+    return nb.page.evaluate("drawnAt - movedAt") / 1000
+
+
+def observer_lab(open_notebook):
+    nb = open_notebook(BARE)
+    nb.run_all()
+    nb.show_lab()
+    bare = key_to_repaint(nb, nb.slider("Prior width"), ".wb-plot")
+    row("Key to repaint: one bare live figure", duration(bare))
+    nb.close()
+
+    nb = open_notebook(file=FIRST)
+    stage, plots = first_pictures(nb)
+    within(f"Run All to the plots (the stage: {duration(stage)})", plots, 5)
+    nb.show_lab()
+    row("Lag of the plots at the end of a 200-step drag", duration(lag_after_drag(nb)))
+    grip = nb.lab.locator(".wb-grip-surface")
+    for what, tab, control, selector in [
+        ("γ to the staircases", "Staircases", nb.slider("Prior width"), ".wb-plot"),
+        ("a turn to the likelihoods", "Staircases", grip, ".wb-board"),
+        ("a turn to the opened trial", "This trial", grip, ".wb-plot"),
+        ("a turn to the view map", "View map", grip, ".wb-plot"),
+    ]:
+        nb.choose_tab(tab)
+        took = key_to_repaint(nb, control, selector)
+        row(
+            f"Key to repaint: {what}",
+            f"{duration(took)}, {took / bare:.1f}× the bare figure",
+            "≤ 2.5×",
+            took <= 2.5 * bare,
+        )
+    memory(
+        "The kernel after all that",
+        nb.python("int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])") / 1024,
+        400,
+    )
+    nb.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        with jupyter_lab(Path(folder)) as open_notebook:
+            observer_lab(open_notebook)
+        with jupyter_lab(Path(folder), NUMBA_CACHE_DIR=f"{folder}/empty") as open_notebook:
+            stage, plots = first_pictures(open_notebook(file=FIRST))
+            row("Run All with no compiled kernels", f"the stage in {duration(stage)}, the plots in {duration(plots)}")

@@ -1,0 +1,55 @@
+"""Kernel time for one step of a control: from the change until everything that it touches is sent."""
+
+import itertools
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+import workbench as wb
+from benchmarks import duration, row, seconds, within
+from workbench.labs import ObserverLab, SweepLab
+
+VIEWS = Rotation.random(50, rng=0).as_matrix()
+
+
+def step(lab, name, values, repeats=40, whole=True):
+    """With ``whole`` false, only the displays that must follow a drag are waited for."""
+    values = itertools.cycle(values)
+
+    def change():
+        setattr(lab, name, next(values))
+        (lab.wait if whole else lab._refresher._quick.wait)()
+
+    lab.wait()
+    return seconds(change, repeats)
+
+
+def observer_lab():
+    gammas = np.geomspace(0.01, 100, 83)
+    lab = ObserverLab(m=80)
+    for lab.tab in ("Staircases", "This trial", "View map"):
+        within(f"Observer lab, {lab.tab}: a turn", step(lab, "view", VIEWS), 0.025)
+    for lab.tab, limit in (("This trial", 0.025), ("View map", 0.025), ("Staircases", 0.1), ("Curves", 0.1)):
+        within(f"Observer lab, {lab.tab}: γ, at m = 80", step(lab, "gamma", gammas), limit)
+    lab.tab = "View map"
+    within("Observer lab, View map: target noise", step(lab, "target_sd", np.linspace(0.1, 0.5, 83)), 0.025)
+    wires = [lab.wire.with_vertex(2, np.array([x, 1, -2])) for x in np.linspace(-2, 2, 83)]
+    within("Observer lab, View map: a dragged vertex", step(lab, "wire", wires), 0.025)
+    lab.update(observer=wb.Ideal3D2D(), tab="This trial")
+    within("Observer lab, 3D/2D ideal: a turn", step(lab, "view", VIEWS), 0.025)
+    lab = ObserverLab(wire=wb.Wire.random(n_vertices=20), learned_views=Rotation.random(100, rng=1), tab="This trial")
+    within("Observer lab, 20 vertices and 100 views: a turn", step(lab, "view", VIEWS), 0.025)
+    lab.tab = "Staircases"
+    within("Observer lab, 20 vertices and 100 views: γ", step(lab, "gamma", gammas), 0.1)
+
+
+def sweep_lab():
+    lab = SweepLab()
+    row("Sweep lab: inspecting a cell", duration(step(lab, "gamma", np.geomspace(0.01, 20, 83))))
+    for lab.tab in ("γ × m", "By γ", "Observers", "Turning", "More views"):
+        row(f"Sweep lab, {lab.tab}: new noise", duration(step(lab, "seed", range(lab.seed + 1, lab.seed + 9), 1)))
+
+
+if __name__ == "__main__":
+    observer_lab()
+    sweep_lab()

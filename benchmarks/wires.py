@@ -1,0 +1,90 @@
+"""Thresholds and sweeps against the NumPy baselines."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+import workbench as wb
+from benchmarks import duration, faster, in_new_process, memory, row, seconds, within
+from benchmarks.baselines import affine_sweep, observers
+from tests.twins import ScoresOnly
+from workbench.wires import studies
+from workbench.wires.wire import TEACHING_WIRE
+
+TASK, VERTICES = wb.WireTask(TEACHING_WIRE), TEACHING_WIRE.vertices.copy()
+
+
+def affine():
+    ours = seconds(lambda: wb.threshold(TASK, wb.AffineIdeal(0.254, 20)), 200)
+    faster("Affine ideal, m = 20: a threshold", ours, seconds(lambda: affine_sweep.threshold(VERTICES, 0.254, 20)), 30)
+
+
+def sweep():
+    tasks = [wb.WireTask(wire) for wire in studies.random_wires(3, seed=0)]
+    grid = [wb.AffineIdeal(gamma, m) for gamma in studies.PAPER_GAMMAS for m in studies.PAPER_COPIES]
+    one, two = (seconds(partial(wb.sweep, tasks, grid, executor=ThreadPoolExecutor(n), progress=False)) for n in (1, 2))
+    # The baseline's cost does not depend on γ, so one γ of one object and condition is timed and scaled up.
+    baseline = (
+        12 * 2 * 17 * seconds(lambda: [affine_sweep.threshold(VERTICES, 0.254, m) for m in affine_sweep.COPIES], 2)
+    )
+    faster("The paper's sweep, 6,120 thresholds", one, baseline, 150)
+    row("The same on two cores", f"{duration(two)}, {one / two:.2f}× one core", "≥ 1.7×", one / two >= 1.7)
+    fast, exact = (wb.sweep(tasks, each, progress=False).threshold for each in (grid, [ScoresOnly(o) for o in grid]))
+    worst = np.abs(fast / exact - 1).max()
+    row("Its worst difference from exact scores", f"{worst:.2%}", "≤ 0.5%", worst <= 0.005)
+
+
+def learning_affine():
+    """The baseline's affine score, a trial at a time, against a memory that grows through runs of 120."""
+    learned = affine_sweep.learned_views(VERTICES)
+
+    def score(vertices, images):
+        memories = (np.concatenate([learned, images[i - i % 120 : i]]) for i in range(len(images)))
+        return np.concatenate([affine_sweep.score(images[[i]], views, 2.54, 1) for i, views in enumerate(memories)])
+
+    return score
+
+
+def other_observers():
+    def with_depth(vertices, images):
+        return observers.ideal_3d3d(vertices, np.pad(images, [(0, 0), (0, 0), (0, 1)]))
+
+    for observer, baseline in [
+        (wb.Ideal2D2D(), observers.ideal_2d2d),
+        (wb.AffineNearestNeighbor(), observers.affine_nearest_neighbor),
+        (wb.GRBF(1.5), partial(observers.grbf, width=1.5)),
+        (wb.RecognitionPolynomial(), observers.polynomial),
+        (wb.LinearCombination(), observers.linear_combination),
+        (wb.Ideal3D3D(), with_depth),
+    ]:
+        slow = seconds(partial(observers.threshold, baseline, VERTICES, "novel", N=2000), 1, warm=False)
+        faster(observer.title, seconds(partial(wb.threshold, TASK, observer)), slow, 20, 0.01)
+    for observer in (wb.NearestView(), wb.NoMemory(), wb.SimulatedPerson(), wb.Learning2D2D()):
+        within(observer.title, seconds(partial(wb.threshold, TASK, observer), 15), 0.01)
+    slow = seconds(partial(observers.threshold, learning_affine(), VERTICES, "novel", N=2000), 1, warm=False)
+    faster("Affine ideal, learning", seconds(partial(wb.threshold, TASK, wb.Learning()), 15), slow, 20, 0.01)
+    within("3D/2D ideal", seconds(lambda: wb.threshold(TASK, wb.Ideal3D2D())), 0.3)
+    row(
+        "GRBF, learning (it is trained again on every trial)",
+        duration(seconds(lambda: wb.threshold(TASK, wb.Learning(wb.GRBF(1.5))), 1, False)),
+    )
+
+
+def large():
+    task = wb.WireTask(wb.Wire.random(seed=7, n_vertices=20), learned_views=Rotation.random(100, rng=0))
+    for observer in (wb.AffineIdeal(0.1, 20), wb.AffineNearestNeighbor(), wb.Ideal3D2D(), wb.RecognitionPolynomial()):
+        row(f"20 vertices, 100 views: {observer.title}", duration(seconds(partial(wb.threshold, task, observer), 1)))
+    time, peak = in_new_process(
+        "from workbench import *; "
+        "sweep(WireTask(Wire.random()), [AffineIdeal(0.1, 20), GRBF(1.5)], trials=10**6, progress=False)"
+    )
+    memory(f"Four thresholds of a million trials ({duration(time)})", peak, 500)
+
+
+if __name__ == "__main__":
+    for part in (affine, sweep, other_observers, large):
+        part()
+    within("`import workbench`", in_new_process("import workbench")[0], 1)
+    within("`workbench --help`", in_new_process("from workbench import cli; cli._parser().format_help()")[0], 0.5)
