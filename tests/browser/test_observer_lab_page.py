@@ -142,6 +142,7 @@ def test_sliders_tabs_replay_and_toolbar(notebook):
     assert "Psychometric curves" in nb.download("SVG").read_text(encoding="utf-8")
     nb.press("Code")
     assert "wb.Ideal3D2D()" in nb.lab.get_by_label("Python code").input_value()
+    assert nb.lab.get_by_label("Python code").bounding_box()["height"] > 300
     nb.press("Close")
     nb.press("Full screen")
     assert nb.lab.locator(".wb-plot:visible").count() == 2

@@ -47,7 +47,7 @@ def staircases(
             )
         data += style.on_panel(panel, traces)
     x = style.axis("Trial", range=[0, length + 1], showgrid=False)
-    y = style.log_axis(NOISE_AXIS, 0.9 * target_sd, top, 7 if len(runs) < 3 else 3)
+    y = style.log_axis("Distractor σ<sub>d</sub> (cm)", 0.9 * target_sd, top, 7 if len(runs) < 3 else 3)
     key = "● right  ✕ wrong  band: 95% interval  dashed: long-run value"
     layout = style.panels(list(runs), 1, x, y, gap=0.065)
     return style.figure(data, "QUEST staircases close in on 75% correct", key, {"r": 88}, **layout)

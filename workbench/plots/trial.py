@@ -24,10 +24,10 @@ def opened_trial(templates: Array, images: Array, accounts: Sequence[Explanation
     extent = max(1.05 * np.linalg.norm(templates, axis=-1).max(), np.abs(images).max())
     data = []
     for index, (image, account) in enumerate(zip(images, accounts, strict=True)):
-        data += _stimulus(image, account.fit, np.array([3 + 6 * index, -4.2 if wide else -3.4]), 2.7 / extent, index)
+        data += _stimulus(image, account.fit, np.array([3 + 6 * index, -4.3 if wide else -3.6]), 2.7 / extent, index)
     bar = 10 ** math.floor(math.log10(extent))
     bar *= 5 if 5 * bar <= extent else 1
-    height = -7.2 if wide else -5.9
+    height = -7.2 if wide else -6.1
     data += [
         style.line(6 + np.array([-1.35, 1.35]) * bar / extent, [height] * 2, style.SOFT, 1.5),
         style.labels([6], [height + 0.05], [f"{bar:g} cm"], style.SOFT, "top center", 11),
@@ -55,8 +55,8 @@ def _stimulus(image: Array, fit: Array | None, centre: Array, scale: float, inde
             style.polyline(style.strokes(np.stack([seen, fitted], axis=1)), colour=style.INK, width=2.5),
             style.through(fitted, "lines+markers", line=dotted, marker={"size": 6, "symbol": "circle-open"}),
         ]
-        caption += f": {np.sqrt(((image - fit) ** 2).sum(axis=1).mean()):.2f} cm off"
-    return [*traces, style.labels([centre[0]], [-0.35], [caption], colour)]
+        caption += f"<br>fit {np.sqrt(((image - fit) ** 2).sum(axis=1).mean()):.2f} cm off"
+    return [*traces, style.labels([centre[0]], [-0.65], [caption], colour)]
 
 
 def _templates(templates: Array, weights: Sequence[Array | None], columns: int, corner: Array) -> list[Trace]:

@@ -32,6 +32,13 @@ function fit(lab, model) {
   model.save_changes();
 }
 
+// Run All leaves a notebook at its last cell. Its first lab is what the reader came for, so go back to it.
+async function comeIntoView(el) {
+  for (let frames = 0; frames < 300 && !el.closest(".jp-Notebook"); frames++) await new Promise(requestAnimationFrame);
+  const lab = el.closest(".wb-lab");
+  if (lab && lab === el.closest(".jp-Notebook")?.querySelector(".wb-lab")) lab.scrollIntoView({ block: "nearest" });
+}
+
 function render({ model, el }) {
   const lab = () => el.closest(".wb-lab");
   add(el, "strong", { textContent: model.get("heading") });
@@ -87,6 +94,7 @@ function render({ model, el }) {
     for (const type of ["pointerdown", "keydown"]) lab().addEventListener(type, ping, true);
   });
   resizes.observe(el);
+  comeIntoView(el);
   return () => {
     resizes.disconnect();
     clearTimeout(unanswered);
