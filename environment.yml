@@ -19,3 +19,6 @@ dependencies:
   - scipy>=1.15
   - statsmodels>=0.14.4
   - tqdm>=4.66
+  - trimesh>=4.6
+  - pip:
+      - fast-simplification>=0.1.9

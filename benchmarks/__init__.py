@@ -22,7 +22,7 @@ def in_new_process(code):
     """The wall time and the peak memory, in MB, of some code in a new interpreter."""
     report = "print(next(line for line in open('/proc/self/status') if 'VmHWM' in line).split()[1])"
     start = time.perf_counter()
-    printed = subprocess.check_output([sys.executable, "-c", f"{code}\n{report}"], text=True)
+    printed = subprocess.check_output([sys.executable, "-c", f"{code}\n{report}"], text=True, stderr=subprocess.DEVNULL)
     return time.perf_counter() - start, int(printed.split()[-1]) / 1024
 
 

@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 import workbench as wb
 from benchmarks import duration, row, seconds, within
-from workbench.labs import ObserverLab, SweepLab
+from workbench.labs import ComplexityLab, ObserverLab, SweepLab
 
 VIEWS = Rotation.random(50, rng=0).as_matrix()
 
@@ -50,6 +50,16 @@ def sweep_lab():
         row(f"Sweep lab, {lab.tab}: new noise", duration(step(lab, "seed", range(lab.seed + 1, lab.seed + 9), 1)))
 
 
+def complexity_lab():
+    lab = ComplexityLab(views=1024)
+    within("Complexity lab, 1,024 views: a turn", step(lab, "view", VIEWS), 0.03)
+    within("Complexity lab: contrast", step(lab, "contrast", np.geomspace(0.003, 0.3, 83)), 0.03)
+    within("Complexity lab: criterion", step(lab, "criterion", np.linspace(0.4, 0.95, 83)), 0.03)
+    lab.tab = "Two-feature toy"
+    within("Complexity lab: the toy", step(lab, "toy_views", range(1, 51)), 0.03)
+
+
 if __name__ == "__main__":
     observer_lab()
     sweep_lab()
+    complexity_lab()

@@ -21,7 +21,9 @@ ROOT = Path(__file__).parents[1]
 def test_conda_and_pip_ask_for_the_same():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     conda = yaml.safe_load((ROOT / "binder/environment.yml").read_text())
-    assert conda["dependencies"] == [f"python{project['requires-python']}", "pip", *project["dependencies"]]
+    *from_conda, from_pip = conda["dependencies"]
+    expected = [f"python{project['requires-python']}", "pip", *project["dependencies"]]
+    assert sorted(from_conda + from_pip["pip"]) == sorted(expected)
     assert (ROOT / "binder/environment.yml").samefile(ROOT / "environment.yml")
 
 

@@ -44,13 +44,13 @@ def test_objects_without_a_threshold_are_counted():
 
 
 def test_the_command_prints_and_writes_and_never_overwrites(tmp_path, capsys):
-    arguments = ["reproduce", "--objects=2", "--trials=200", f"--out={tmp_path / 'out'}"]
+    arguments = ["reproduce", "wires", "--objects=2", "--trials=200", f"--out={tmp_path / 'out'}"]
     cli.main(arguments)
     printed = capsys.readouterr().out
     assert (tmp_path / "out/report.md").read_text(encoding="utf-8") == printed
-    assert all(statement in printed for statement in pd.read_csv(tmp_path / "out/claims.csv")["What is measured"])
-    assert len(pd.read_csv(tmp_path / "out/affine-grid.csv")) == 8 * 2 * 17 * 15
-    assert "simulated person" in (tmp_path / "out/figures-4-6-7-simulated.html").read_text(encoding="utf-8")
+    assert all(statement in printed for statement in pd.read_csv(tmp_path / "out/wires-claims.csv")["What is measured"])
+    assert len(pd.read_csv(tmp_path / "out/wires-affine-grid.csv")) == 8 * 2 * 17 * 15
+    assert "simulated person" in (tmp_path / "out/wires-figures-4-6-7-simulated.html").read_text(encoding="utf-8")
     with pytest.raises(SystemExit, match="2"):
         cli.main(arguments)
     assert "nothing is overwritten" in capsys.readouterr().err

@@ -3,7 +3,8 @@
 import argparse
 import io
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from workbench import __version__, launch
@@ -34,9 +35,22 @@ def _lab(options: argparse.Namespace, for_jupyter: Sequence[str]) -> None:
 
 
 def _reproduce(options: argparse.Namespace, _rest: Sequence[str]) -> None:
-    from workbench.report import reproduce
+    from workbench import checks, report
 
-    print(reproduce(options.objects, options.trials, options.seed, options.out), end="")
+    parts: dict[str, Callable[[], report.Report]] = {
+        "wires": lambda: report.wires(options.objects, options.trials, options.seed),
+        "complexity": lambda: report.complexity_experiments(options.max_views, options.seed),
+        "beyond": lambda: report.complexity_beyond(options.beyond, options.seed),
+    }
+    report.publish([parts[checks.choice("part", name, parts)] for name in options.parts or parts], options.out)
+
+
+def _complexity(options: argparse.Namespace, _rest: Sequence[str]) -> None:
+    from workbench import report
+
+    warnings.showwarning = lambda message, *_: print(f"workbench: {message}", file=sys.stderr)
+    given = {name: value for name, value in vars(options).items() if name not in ("command", "run", "out")}
+    report.publish([lambda: report.mesh_complexity(**given)], options.out)
 
 
 def _warm(_options: argparse.Namespace, _rest: Sequence[str]) -> None:
@@ -62,13 +76,37 @@ def _parser() -> argparse.ArgumentParser:
         help="where your copies of the notebooks live (%(default)s)",
     )
     lab.set_defaults(run=_lab)
+
     reproduce = commands.add_parser("reproduce", help="compute the papers' claims and print the verdicts")
-    reproduce.add_argument(
-        "--out", type=Path, metavar="FOLDER", help="also write figures and tables to this new folder"
-    )
+    reproduce.add_argument("parts", nargs="*", metavar="PART", help="wires, complexity or beyond (all of them)")
     reproduce.add_argument("--objects", type=int, default=12, help="random wires of each class (%(default)s)")
-    reproduce.add_argument("--trials", type=int, default=2000, help="trials for each threshold (%(default)s)")
-    reproduce.add_argument("--seed", type=int, default=0, help="fixes the wires and the noise (%(default)s)")
+    reproduce.add_argument("--trials", type=int, default=2000, help="trials for each wire threshold (%(default)s)")
+    reproduce.add_argument(
+        "--beyond", type=int, default=262_144, help="views for wires and peas, past the paper (%(default)s)"
+    )
     reproduce.set_defaults(run=_reproduce)
+
+    measure = commands.add_parser("complexity", help="measure the view complexity of mesh files")
+    measure.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="OBJ, STL, PLY, glTF or GLB, one for each object"
+    )
+    measure.add_argument("--criterion", type=float, default=0.79, help="the proportion correct (%(default)s)")
+    measure.add_argument("--trials", type=int, default=600, help="in each test set (%(default)s)")
+    measure.add_argument("--test-sets", type=int, default=4, help="more give a smaller error (%(default)s)")
+    measure.add_argument(
+        "--view-range", choices=["all", "frontal", "upright"], default="all", help="the front is +z, and y is up"
+    )
+    measure.add_argument("--size", type=int, default=128, help="of the images, in pixels (%(default)s)")
+    measure.add_argument("--equal-size", action="store_true", help="scale each object to fill the image")
+    measure.add_argument("--silhouette", action="store_true", help="draw the objects in plain white")
+    measure.add_argument("--focus", type=int, metavar="N", help="vary only this file's views, counting from 0")
+    measure.set_defaults(run=_complexity)
+
+    for command in (reproduce, measure):
+        command.add_argument("--max-views", type=int, default=24_576, help="of each object (%(default)s)")
+        command.add_argument("--seed", type=int, default=0, help="fixes all random numbers (%(default)s)")
+        command.add_argument(
+            "--out", type=Path, metavar="FOLDER", help="also write figures and tables to this new folder"
+        )
     commands.add_parser("warm", help="compile the kernels now, so that no lab has to wait").set_defaults(run=_warm)
     return parser

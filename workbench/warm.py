@@ -1,6 +1,8 @@
 """Filling numba's cache ahead of a class."""
 
 import workbench as wb
+from workbench.complexity.design import Design, Objects, Settings
+from workbench.complexity.live import Memory
 from workbench.wires.observers.protocol import explanation
 from workbench.wires.studies import OBSERVERS
 
@@ -13,3 +15,6 @@ def compile_kernels() -> None:
             wb.threshold(task, observer, trials=20)
             wb.proportion_correct(task, observer, [1], trials=20)
             explanation(task, observer, task.wire.vertices)
+    objects = wb.object_set("wires")
+    wb.view_complexity(objects, max_views=64, progress=False)
+    Memory(Design(Objects(objects), Settings()))

@@ -135,7 +135,7 @@ def test_every_observer_fills_every_tab_at_its_sliders_extremes(opened, observer
         if not control.label.startswith("Distractor"):
             before = control.value
             for end in (control.low, min(control.high, 2.9) if "Target" in control.label else control.high, before):
-                slide(lab, control.label, int(end) if control.scale == "whole" else end)
+                slide(lab, control.label, int(end) if control.whole else end)
                 assert figures(lab)
                 assert np.isfinite(lab.numbers().query("plot == 'Stage'").score).all()
 

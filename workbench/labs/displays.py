@@ -51,11 +51,13 @@ class Display:
     marks, draw
         ``draw(result, *marks(settings))`` gives the drawing. A change of marks alone only redraws.
     table
-        The result as columns or rows, for download.
+        Called like ``draw``, for the result as columns or rows.
     page
         The tab that it is on, if any. While that is hidden, it costs nothing.
     slow
         Whether it runs apart from the displays that must follow a drag.
+    say
+        Called like ``draw``, for the lab's sentence while its tab is the chosen one.
     """
 
     widget: Any
@@ -63,9 +65,10 @@ class Display:
     compute: Callable[..., Any]
     draw: Callable[..., Any] = lambda result: result
     marks: Callable[[Any], tuple[Any, ...]] = lambda settings: ()
-    table: Callable[[Any], Any] | None = None
+    table: Callable[..., Any] | None = None
     page: str | None = None
     slow: bool = False
+    say: Callable[..., str] | None = None
 
     result: Any = field(default=None, init=False)
     _asked: tuple[Any, ...] | None = field(default=None, init=False)
@@ -77,20 +80,23 @@ class Display:
         """Whether the result is whole, and belongs to the latest inputs."""
         return self._asked is not None and self._finished is self._asked
 
+    def numbers(self) -> Any:
+        """What ``table`` makes of the result."""
+        return self.table(self.result, *self._marks) if self.table else None
+
 
 class Refresher:
     """Runs the displays of one lab."""
 
-    def __init__(
-        self, displays: Sequence[Display], report: Callable[[float | None], None], fail: Callable[[Exception], None]
-    ) -> None:
-        self.displays, self._fail = displays, fail
-        self._quick, self._slow = Worker(), Worker(report)
+    def __init__(self, displays: Sequence[Display], footer: Any, fail: Callable[[Exception], None]) -> None:
+        self.displays, self._footer, self._fail, self._tab = displays, footer, fail, ""
+        self._quick, self._slow = Worker(), Worker(lambda share: footer.set_trait("progress", share))
         self._lock = threading.RLock()
 
-    def refresh(self, settings: Any, pages: Sequence[str]) -> None:
-        """Start whatever work these settings need for the pages in view."""
+    def refresh(self, settings: Any, pages: Sequence[str], tab: str) -> None:
+        """Start whatever work these settings need for the pages in view, of which ``tab`` is the chosen one."""
         with self._lock:
+            switched, self._tab = tab != self._tab, tab
             for display in self.displays:
                 worker = self._slow if display.slow else self._quick
                 if display.page is not None and display.page not in pages:
@@ -102,8 +108,9 @@ class Refresher:
                 remarked, display._marks = not same(marks, display._marks), marks
                 if not same(inputs, display._asked):
                     display._asked, display.widget.stale = inputs, True
+                    self._speak(display)
                     worker.submit(display, self._compute(display, inputs))
-                elif remarked and display.result is not None:
+                elif (remarked or (switched and display.say)) and display.result is not None:
                     self._quick.submit((display, "marks"), self._redraw(display))
 
     def cancel(self) -> None:
@@ -158,6 +165,14 @@ class Refresher:
             if result is not None:
                 display.result, display.widget.stale = result, display._asked is not inputs
             display.widget.show(display.draw(display.result, *display._marks))
+            self._speak(display, with_words=True)
+
+    def _speak(self, display: Display, with_words: bool = False) -> None:
+        if display.say and display.page == self._tab:
+            with self._footer.hold_sync():
+                self._footer.stale = display.widget.stale
+                if with_words:
+                    self._footer.sentence = display.say(display.result, *display._marks)
 
 
 def _as_steps(outcome: Any) -> Steps:

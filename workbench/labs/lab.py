@@ -59,7 +59,7 @@ class Lab(ipywidgets.Box):
         self._deck = Deck(pages, lambda title: self.set_trait("tab", title))
         self._tabs = list(pages)
         self.children = [self._toolbar, controls.box("wb-side", *side), self._deck, self._footer]
-        self._refresher = Refresher(displays, lambda share: self._footer.set_trait("progress", share), self._show_error)
+        self._refresher = Refresher(displays, self._footer, self._show_error)
         self._toolbar.observe(lambda _: self._show_tab(), "panes")
         self._mirror(None)
         try:
@@ -95,7 +95,7 @@ class Lab(ipywidgets.Box):
     @property
     def sentence(self) -> str:
         """The sentence under the plots."""
-        return self._footer.sentence
+        return self._footer.notice or self._footer.sentence
 
     def code(self) -> str:
         """A script that gives the numbers in view."""
@@ -109,11 +109,7 @@ class Lab(ipywidgets.Box):
         displays = [display for display in self._in_view() if display.table]
         if not all(display.is_current for display in displays):
             raise ValueError("The plots in view are not finished, so there are no numbers to give yet.")
-        tables = {
-            display.page or "Stage": pd.DataFrame(display.table(display.result))
-            for display in displays
-            if display.table
-        }
+        tables = {display.page or "Stage": pd.DataFrame(display.numbers()) for display in displays}
         return pd.concat(tables, names=["plot"]).reset_index(level=0).reset_index(drop=True)
 
     def close(self) -> None:
@@ -167,7 +163,7 @@ class Lab(ipywidgets.Box):
                 self._show_error(error)
                 self._show_settings(old, old)
                 raise
-            self._footer.error, self._toolbar.preset = "", preset
+            self._footer.error, self._footer.notice, self._toolbar.preset = "", "", preset
             if self._footer.stopped:
                 self._resume()
             self._mirror(old)
@@ -180,7 +176,7 @@ class Lab(ipywidgets.Box):
 
     def _refresh(self) -> None:
         assert self._refresher is not None
-        self._refresher.refresh(self._settings, self._deck.shown)
+        self._refresher.refresh(self._settings, self._deck.shown, self.tab)
         if self._toolbar.code:
             self._toolbar.code = self.code()
 
@@ -191,6 +187,7 @@ class Lab(ipywidgets.Box):
     @traitlets.observe("tab")
     def _show_tab(self, _change: Any = None) -> None:
         with self._updating:
+            self._footer.notice = ""
             self._deck.show(self.tab, self._toolbar.panes)
             self._refresh()
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from workbench.labs.displays import Display, Memo, Steps
-from workbench.labs.observer_settings import STAIRCASE_TRIALS, Matrix, ObserverSettings, Showing
+from workbench.labs.observer_settings import STAIRCASE_TRIALS, ObserverSettings, Showing
 from workbench.labs.wire_parts import distinct_titles
+from workbench.numerics.rotations import Matrix
 from workbench.plots import performance, style
 from workbench.plots.sphere import sphere
 from workbench.plots.trial import opened_trial
@@ -49,7 +50,7 @@ class ObserverDisplays:
                 lambda *inputs: _by_observer(self._run, *inputs),
                 performance.staircases,
                 lambda s: (s.target_sd, (s.condition, s.trial) if s.trial else None),
-                lambda runs: _long_table(runs, lambda run: run.staircase.columns),
+                lambda runs, *_: _long_table(runs, lambda run: run.staircase.columns),
                 STAIRCASES,
                 slow=True,
             ),
@@ -59,7 +60,7 @@ class ObserverDisplays:
                 lambda *inputs: _by_observer(self._curve, *inputs),
                 performance.curves,
                 lambda s: (s.distractor_sd,),
-                lambda curves: _long_table(curves, _curve_columns),
+                lambda curves, *_: _long_table(curves, _curve_columns),
                 CURVES,
                 slow=True,
             ),
@@ -78,7 +79,7 @@ class ObserverDisplays:
                 lambda task, observer: sphere_map(task, observer) if hasattr(observer, "score") else False,
                 _draw_sphere,
                 lambda s: (s.view, score_name(s.observer)),
-                lambda found: found.columns() if found else {},
+                lambda found, *_: found.columns() if found else {},
                 SPHERE,
             ),
         ]
@@ -189,7 +190,7 @@ def _curve_columns(curve: Curve) -> dict[str, Any]:
     return {"distractor_sd": curve.distractor_sds, "proportion_correct": curve.proportions}
 
 
-def _weight_columns(opened: tuple[Any, ...]) -> dict[str, Any]:
+def _weight_columns(opened: tuple[Any, ...], _wide: bool) -> dict[str, Any]:
     templates, _, (target, distractor) = opened
     return {
         "template": np.arange(1, len(templates) + 1),

@@ -11,7 +11,7 @@ from workbench.labs.lab import WAITING, Lab, Parameter
 from workbench.labs.observer_displays import CURVES, SPHERE, STAIRCASES, TRIAL, ObserverDisplays
 from workbench.labs.observer_script import observer_script
 from workbench.labs.observer_settings import MOST_OBSERVERS, STAIRCASE_TRIALS, ObserverSettings
-from workbench.labs.wire_parts import CATALOGUE, DIALS, OPENING_OBSERVER, Dial, ObserverControls, show_wire
+from workbench.labs.wire_parts import CATALOGUE, DIALS, OPENING_OBSERVER, ObserverControls, show_wire
 from workbench.numerics import Array
 from workbench.plots import style
 from workbench.widgets import controls
@@ -24,7 +24,7 @@ from workbench.wires.sphere import views_from
 from workbench.wires.views import angle_to_nearest
 from workbench.wires.wire import KINDS, Wire
 
-_DISTRACTOR = Dial(
+_DISTRACTOR = controls.Dial(
     "Distractor noise (cm)", "σ_d: standard deviation of the noise on the distractor's vertices", 0.02, 3, True
 )
 

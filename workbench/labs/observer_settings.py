@@ -7,17 +7,16 @@ from typing import Any
 from workbench import checks
 from workbench.labs.wire_parts import OPENING_OBSERVER
 from workbench.numerics import Array
+from workbench.numerics.rotations import IDENTITY, Matrix, as_matrix, one_rotation
 from workbench.wires.observers.parameters import parameters, with_parameters
 from workbench.wires.observers.protocol import Observer, check_observer, describe, listed
 from workbench.wires.task import WireTask
 from workbench.wires.trials import Trials, check_views
-from workbench.wires.views import CONDITIONS, as_rotations
+from workbench.wires.views import CONDITIONS
 from workbench.wires.wire import KINDS, TEACHING_WIRE, Wire
 
 STAIRCASE_TRIALS = 120
 MOST_OBSERVERS = 4
-
-Matrix = tuple[tuple[float, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class ObserverSettings:
     showing: Showing = Showing(WireTask(TEACHING_WIRE), 0.6, 1, ("learned", 0))
     observers: tuple[Observer, ...] = (OPENING_OBSERVER,)
     focus: int = 0
-    view: Matrix = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
+    view: Matrix = IDENTITY
     condition: str = "novel"
     trial: int = 0
 
@@ -52,7 +51,7 @@ class ObserverSettings:
     wire = property(lambda self: self.task.wire)
     kind = property(lambda self: self.wire.kind)
     target_sd = property(lambda self: self.task.target_sd)
-    learned_views = property(lambda self: tuple(map(_as_matrix, self.task.learned_views)))
+    learned_views = property(lambda self: tuple(map(as_matrix, self.task.learned_views)))
     distractor_sd = property(lambda self: self.showing.distractor_sd)
     seed = property(lambda self: self.showing.seed)
     observer = property(lambda self: self.observers[self.focus])
@@ -67,14 +66,11 @@ class ObserverSettings:
         distractor_sd = task.check_distractor_sd(changes.get("distractor_sd", self.distractor_sd))
         showing = Showing(task, distractor_sd, seed, self.showing.noise_of)
         observers, focus = self._observers(changes)
-        view = as_rotations("view", changes["view"]) if "view" in changes else None
-        if view is not None and len(view) != 1:
-            raise ValueError(f"view must be one rotation, not {len(view)}.")
         return ObserverSettings(
             self.showing if showing == self.showing else showing,
             observers,
             focus,
-            self.view if view is None else _as_matrix(view[0]),
+            one_rotation("view", changes["view"]) if "view" in changes else self.view,
             checks.choice("condition", changes.get("condition", self.condition), CONDITIONS),
             checks.integer("trial", changes.get("trial", 0), 0, STAIRCASE_TRIALS),
         )
@@ -82,7 +78,7 @@ class ObserverSettings:
     def replaying(self, view: Array, distractor_sd: float) -> "ObserverSettings":
         """The settings with the current staircase trial on the stage."""
         showing = replace(self.showing, distractor_sd=float(distractor_sd), noise_of=(self.condition, self.trial - 1))
-        return replace(self, showing=showing, view=_as_matrix(view))
+        return replace(self, showing=showing, view=as_matrix(view))
 
     def _task(self, changes: dict[str, Any]) -> WireTask:
         given = {name: changes[name] for name in ("wire", "target_sd", "learned_views") if name in changes}
@@ -106,7 +102,3 @@ class ObserverSettings:
             raise ValueError(f"{describe(observer)} has no parameter {name}. Choose or focus an observer that has.")
         observers[focus] = with_parameters(observer, **own)
         return tuple(observers), focus
-
-
-def _as_matrix(rotation: Array) -> Matrix:
-    return tuple(map(tuple, rotation.tolist()))

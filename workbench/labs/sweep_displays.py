@@ -13,7 +13,6 @@ from workbench.plots import performance
 from workbench.plots import sweeps as plots
 from workbench.plots.style import Figure
 from workbench.widgets.figure import LiveFigure
-from workbench.widgets.frame import Footer
 from workbench.wires import studies
 from workbench.wires.observers.affine import AffineIdeal
 from workbench.wires.observers.protocol import Observer
@@ -33,22 +32,6 @@ INSPECTOR = "Inspector"
 
 GAMMAS = tuple(sorted((0.01, 0.02, 0.05, 0.5, 1.0, *studies.PAPER_GAMMAS)))
 """The paper's values, and five of ours below and between them."""
-
-_PLOTS: dict[str, Callable[..., Figure]] = {
-    MAP: plots.gamma_m_map,
-    BY_GAMMA: plots.by_gamma,
-    OBSERVERS: plots.by_observer,
-    TURNS: plots.by_turn,
-    COUNTS: plots.by_learned_count,
-    EFFICIENCY: plots.by_efficiency,
-}
-_SENTENCES = {
-    BY_GAMMA: sentences.on_gamma,
-    OBSERVERS: sentences.on_observers,
-    TURNS: sentences.on_turns,
-    COUNTS: sentences.on_counts,
-    EFFICIENCY: sentences.on_efficiency,
-}
 
 Piece = tuple[Any, ...]
 """A function and its arguments, which compare equal when the work would be the same."""
@@ -75,24 +58,23 @@ class SweepDisplays:
             EFFICIENCY: self._efficiency,
         }
 
-    def all(self, footer: Footer, figures: Mapping[str, LiveFigure], tab: Callable[[], str]) -> list[Display]:
+    def all(self, figures: Mapping[str, LiveFigure]) -> list[Display]:
         """The displays, in the order in which they are brought up to date."""
+
+        def page(name: str, draw: Callable[..., Figure], say: Callable[..., str], marks: Any = None) -> Display:
+            marks, drawn = marks or (lambda s: (s.kind,)), draw if marks else lambda table, _kind: draw(table)
+            return Display(
+                figures[name], self._studies[name], self._run, drawn, marks, lambda table, *_: table, name, True, say
+            )
+
         return [
             Display(figures[INSPECTOR], lambda s: (s.tasks[s.kind], s.inspected, s.trials, s.seed), _inspect),
-            *(
-                Display(
-                    figures[name],
-                    study,
-                    self._run,
-                    _PLOTS[name],
-                    (lambda s: ((s.gamma, s.m),)) if name == MAP else (lambda s: ()),
-                    lambda table: table,
-                    name,
-                    slow=True,
-                )
-                for name, study in self._studies.items()
-            ),
-            Display(footer, lambda s: (self._studies[tab()](s).pieces, self._wording(s, tab())), self._run, slow=True),
+            page(MAP, lambda grid, s: plots.gamma_m_map(grid, (s.gamma, s.m)), _on_map, lambda s: (s,)),
+            page(BY_GAMMA, plots.by_gamma, sentences.on_gamma),
+            page(OBSERVERS, plots.by_observer, sentences.on_observers),
+            page(TURNS, plots.by_turn, sentences.on_turns),
+            page(COUNTS, plots.by_learned_count, sentences.on_counts),
+            page(EFFICIENCY, plots.by_efficiency, sentences.on_efficiency),
         ]
 
     def _run(self, pieces: Sequence[Piece], finish: Piece | None) -> Steps:
@@ -102,12 +84,6 @@ class SweepDisplays:
             tables.append(self._memo(*piece))
         table = pd.concat(tables, ignore_index=True)
         yield 1, finish[0](table, *finish[1:]) if finish else table
-
-    def _wording(self, settings: SweepSettings, tab: str) -> Piece:
-        if tab == MAP:
-            inspected = {"inspected": settings.inspected}
-            return _word_map, settings.tasks[settings.kind], inspected, settings.trials, settings.seed, settings.views
-        return _word, _SENTENCES[tab], settings.kind, self._studies[tab](settings).finish
 
     def _observer_pieces(self, settings: SweepSettings, kinds: Iterable[str]) -> list[Piece]:
         pieces: list[Piece] = []
@@ -170,12 +146,8 @@ def _each_observer(study: Callable[..., pd.DataFrame], settings: SweepSettings) 
     return Study([(study, dict([task]), dict([observer]), settings.trials, settings.seed) for observer, task in pairs])
 
 
-def _word(table: pd.DataFrame, sentence: Callable[[pd.DataFrame, str], str], kind: str, finish: Piece | None) -> str:
-    return sentence(finish[0](table, *finish[1:]) if finish else table, kind)
-
-
-def _word_map(grid: pd.DataFrame, *inspected: Any) -> str:
-    return sentences.on_map(grid, studies.thresholds(*inspected))
+def _on_map(grid: pd.DataFrame, s: SweepSettings) -> str:
+    return sentences.on_map(grid, studies.thresholds(s.tasks[s.kind], {"": s.inspected}, s.trials, s.seed, s.views))
 
 
 def _inspect(tasks: Tasks, observer: AffineIdeal, trials: int, seed: int) -> Figure:

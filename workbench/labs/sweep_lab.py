@@ -101,7 +101,7 @@ class SweepLab(Lab):
         pages[shown.EFFICIENCY].children += (self._build_person(),)
         self._stage = Stage([style.PROTOTYPE] * _BAYS, on_turn=lambda rotation: None)
         side = [self._stage, figures[shown.INSPECTOR], self._build_controls()]
-        return side, pages, shown.SweepDisplays().all(self._footer, figures, lambda: self.tab)
+        return side, pages, shown.SweepDisplays().all(figures)
 
     def _build_controls(self) -> ipywidgets.Widget:
         self._kind = controls.Choice("", "The class of wire", {}, self._setter("kind"))

@@ -81,6 +81,8 @@ def on_efficiency(table: pd.DataFrame, kind: str) -> str:
 
 
 def _novel(table: pd.DataFrame, kind: str) -> pd.DataFrame:
+    """A table that is being replaced may not have this class yet."""
+    kind = kind if (table["kind"] == kind).any() else table["kind"].iloc[0]
     return table[(table["kind"] == kind) & (table["views"] == "novel")]
 
 

@@ -3,12 +3,12 @@
 import typing
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from workbench.numerics import Array
 from workbench.rendering.ball_and_rod import ball_and_rod
 from workbench.widgets import controls
-from workbench.widgets.controls import Control, OnChange, Slider
+from workbench.widgets.controls import Control, Dial, Slider
 from workbench.widgets.lifetime import close_tree
 from workbench.widgets.stage import Stage
 from workbench.wires.observers.affine import AffineIdeal
@@ -39,20 +39,6 @@ CATALOGUE = (
     Learning(OPENING_OBSERVER),
     SimulatedPerson(OPENING_OBSERVER),
 )
-
-
-class Dial(NamedTuple):
-    """How a number is offered."""
-
-    label: str
-    tooltip: str
-    low: float
-    high: float
-    log: bool = False
-
-    def slider(self, on_change: OnChange) -> Slider:
-        """A new slider for it."""
-        return controls.Slider(self.label, self.tooltip, self.low, self.high, on_change, self.log)
 
 
 DIALS = {

@@ -113,6 +113,11 @@ def _exponent_bits(builder: Any, whole: Any) -> Any:
     return builder.bitcast(builder.shl(biased, integers([shift] * LANES)), whole.type)
 
 
+def _shifted_bits(builder: Any, x: Any) -> Any:
+    integers = ir.VectorType(ir.IntType(32), LANES)
+    return builder.bitcast(builder.shl(builder.bitcast(x, integers), integers([23] * LANES)), x.type)
+
+
 _binary(_add, operator.add, operator.iadd)
 _binary(lambda builder, x, y: builder.fsub(x, y, flags=["contract"]), operator.sub, operator.isub)
 _binary(lambda builder, x, y: builder.fmul(x, y, flags=["contract"]), operator.mul, operator.imul)
@@ -123,6 +128,10 @@ maximum = _binary(_larger)
 minimum = _binary(lambda builder, x, y: builder.select(builder.fcmp_ordered("<", x, y), x, y))
 sqrt = _unary(lambda builder, x: _llvm("sqrt", builder, x))
 floor = _unary(lambda builder, x: _llvm("floor", builder, x))
+nonzero = _unary(lambda builder, x: builder.icmp_unsigned("!=", x, x.type(None)), lambda _x: _MASK)
+"""Which lanes are not 0, for lanes loaded from integers."""
+shifted_bits = _unary(_shifted_bits)
+"""The lowest bits of single-precision lanes, moved up to be their exponent."""
 power_of_two = _unary(_exponent_bits)
 total = _unary(lambda builder, x: _fold(_add, builder, x), lambda x: x.dtype)
 largest = _unary(lambda builder, x: _fold(_larger, builder, x), lambda x: x.dtype)
@@ -188,6 +197,12 @@ def lowest_bit(_context: Any, word: Any) -> Any:
 
 
 @intrinsic
+def bit_count(_context: Any, word: Any) -> Any:
+    """The number of set bits in an integer."""
+    return types.int64(types.int64), lambda _context, builder, _, values: builder.ctpop(values[0])
+
+
+@intrinsic
 def polynomial(_context: Any, coefficients: Any, x: Any) -> Any:
     """Horner's rule, unrolled, for a tuple of coefficients with the highest first."""
 
@@ -211,3 +226,15 @@ def is_single(_context: Any, x: Any) -> Any:
 def hypot(x: Lanes, y: Lanes) -> Lanes:
     """√(x² + y²)."""
     return sqrt(x * x + y * y)
+
+
+@intrinsic
+def store_bytes(_context: Any, array: Any, offset: Any, lanes: Any) -> Any:
+    """Write the lowest byte of each lane's whole part into a C-contiguous array of bytes."""
+
+    def code(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        whole = builder.fptosi(values[2], ir.VectorType(ir.IntType(32), LANES))
+        low = builder.trunc(whole, ir.VectorType(ir.IntType(8), LANES))
+        builder.store(low, _address(context, builder, signature, values), align=1)
+
+    return (types.void(array, types.intp, lanes), code) if (array.layout, array.dtype) == ("C", types.uint8) else None

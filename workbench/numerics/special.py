@@ -9,7 +9,17 @@ from numpy.polynomial import chebyshev
 from scipy import special
 
 from workbench.numerics import Array, inlined
-from workbench.numerics.lanes import Lanes, floor, is_single, maximum, minimum, polynomial, power_of_two, sqrt
+from workbench.numerics.lanes import (
+    Lanes,
+    floor,
+    is_single,
+    maximum,
+    minimum,
+    polynomial,
+    power_of_two,
+    shifted_bits,
+    sqrt,
+)
 
 
 def _interpolant(function: Callable[[Any], Any], degree: int) -> tuple[float, ...]:
@@ -24,6 +34,8 @@ def _flattened_i0e(t: Array) -> Array:
 
 _PIVOT = 6.0
 _EXP2_SINGLE, _EXP2_DOUBLE = (_interpolant(lambda t: 2 ** (t / 2), degree) for degree in (4, 10))
+_EXP2_ROUGH = tuple(c * 2**k for c, k in zip(_interpolant(lambda t: 2 ** (t / 2), 3), (3, 2, 1, 0), strict=True))
+_ROUNDER = 1.5 * 2**23 + 127
 _I0E_SINGLE, _I0E_DOUBLE = (_interpolant(_flattened_i0e, degree) for degree in (12, 26))
 
 
@@ -35,6 +47,15 @@ def exp(x: Lanes) -> Lanes:
     whole = floor(z + 0.5)
     t = 2 * (z - whole)
     return power_of_two(whole) * (polynomial(_EXP2_SINGLE, t) if is_single(x) else polynomial(_EXP2_DOUBLE, t))
+
+
+@inlined
+def rough_exp2(x: Lanes) -> Lanes:
+    """2ˣ for single-precision x up to 100, to 2e-4, in half the operations of `exp`. It never underflows."""
+    bounded = maximum(x, -100)
+    # Adding this rounds to a whole number, and leaves the biased exponent in the lowest bits.
+    rounded = bounded + _ROUNDER
+    return shifted_bits(rounded) * polynomial(_EXP2_ROUGH, bounded - (rounded - _ROUNDER))
 
 
 @inlined

@@ -46,7 +46,11 @@ class Claim:
         if not self.ours.known:
             return self.ours.reason
         note = self.ours.reason and f"; {self.ours.reason}"
-        return f"{value:#.3g}" if low == high else f"{value:#.3g} ({low:#.3g} to {high:#.3g}{note})"
+        return _short(value) if low == high else f"{_short(value)} ({_short(low)} to {_short(high)}{note})"
+
+
+def _short(value: float) -> str:
+    return f"{float(f'{value:.3g}'):,.0f}" if abs(value) >= 99.95 else f"{value:#.3g}"
 
 
 def mean_ratio(numerators: Any, denominators: Any) -> Estimate:

@@ -102,9 +102,11 @@ def wilcoxon_values() -> Iterator[Claim]:
     for t, n, z in _WILCOXON:
         test = wilcoxon(_ranks_with_negative_sum(t, n), np.zeros(n), "greater")
         assert test.z is not None
-        yield Claim("§5", f"Wilcoxon z for T = {t}, N = {n}", f"{z:.2f}", _exact(test.z), abs(test.z - z) < 0.01)
+        yield Claim(
+            "§5", f"Wilcoxon z for T = {t}, N = {n}", f"{z:.2f}", Estimate.exact(test.z), abs(test.z - z) < 0.01
+        )
     p = wilcoxon(_ranks_with_negative_sum(9, 9), np.zeros(9), "greater").p
-    yield Claim("§5.2", "One-sided p for T = 9, N = 9", "< 0.05", _exact(p), p < 0.05)
+    yield Claim("§5.2", "One-sided p for T = 9, N = 9", "< 0.05", Estimate.exact(p), p < 0.05)
 
 
 def footnote_4(found: Simulation) -> Iterator[Claim]:
@@ -142,7 +144,3 @@ def _ranks_with_negative_sum(total: int, count: int) -> list[int]:
         ranks.append(-rank if rank <= total else rank)
         total -= rank if rank <= total else 0
     return ranks
-
-
-def _exact(value: float) -> Estimate:
-    return Estimate(value, (value, value))

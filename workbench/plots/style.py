@@ -2,6 +2,7 @@
 
 import html
 import math
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -31,6 +32,17 @@ FONT = "system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
 def plain(text: Any) -> str:
     """Text that plotly will not read as markup, or as a hover template's field."""
     return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def wrapped(text: str, width: int = 48) -> str:
+    """Text broken into lines, which plotly does not do itself."""
+    return "<br>".join(textwrap.wrap(text, width, break_long_words=False))
+
+
+def round_up(value: float) -> float:
+    """The next round number, so that an axis moves only in steps."""
+    decade = 10 ** math.floor(math.log10(value))
+    return next(step * decade for step in (1, 1.5, 2, 3, 4, 5, 7, 10) if step * decade >= value)
 
 
 def coloured(text: str, colour: str) -> str:
@@ -91,7 +103,7 @@ def log_axis(title: str, low: float, high: float, most_ticks: int = 7, **more: A
         if len(ticks) <= most_ticks:
             break
     ticks = ticks[:: math.ceil(len(ticks) / most_ticks) or 1]
-    labels = {"tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]}
+    labels = {"tickvals": ticks, "ticktext": [f"{tick:,.7g}" for tick in ticks]}
     return axis(title, type="log", range=[math.log10(low), math.log10(high)], **(labels | more))
 
 

@@ -31,6 +31,11 @@ class Estimate:
         """An estimate that the data cannot fix."""
         return cls(math.nan, (math.nan, math.nan), reason)
 
+    @classmethod
+    def exact(cls, value: float) -> Self:
+        """A value with no uncertainty."""
+        return cls(value, (value, value))
+
     @property
     def known(self) -> bool:
         """Whether there is a value."""

@@ -1,1 +1,1 @@
-"""Meshes for the stage."""
+"""Meshes, and images of them."""

@@ -1,7 +1,7 @@
 """Labelled controls that report what the user sets, and silently show what the lab holds."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import anywidget
 import ipywidgets
@@ -42,7 +42,8 @@ class Slider(anywidget.AnyWidget):
     hint = traitlets.Unicode().tag(sync=True)
     low = traitlets.Float().tag(sync=True)
     high = traitlets.Float().tag(sync=True)
-    scale = traitlets.Unicode().tag(sync=True)
+    log = traitlets.Bool().tag(sync=True)
+    whole = traitlets.Bool().tag(sync=True)
     # Each is the number of a request and a value, as text because JSON has no infinity.
     asked: Any = traitlets.List([0, ""]).tag(sync=True)
     held: Any = traitlets.List([0, "0"]).tag(sync=True)
@@ -50,8 +51,7 @@ class Slider(anywidget.AnyWidget):
     def __init__(
         self, label: str, tooltip: str, low: float, high: float, on_change: OnChange, log: bool = False
     ) -> None:
-        scale = "log" if log else "whole" if isinstance(low, int) else "linear"
-        super().__init__(label=label, hint=tooltip, low=low, high=high, scale=scale)
+        super().__init__(label=label, hint=tooltip, low=low, high=high, log=log, whole=isinstance(low, int))
         self._on_change = on_change
         self.add_class("wb-control").add_class("wb-slider")
         self.observe(self._answer, "asked")
@@ -68,26 +68,46 @@ class Slider(anywidget.AnyWidget):
     def _answer(self, _change: Any) -> None:
         text = self.asked[1].strip().replace("∞", "inf").replace("−", "-")
         try:
-            value = int(text) if self.scale == "whole" else float(text)
+            value = int(text) if self.whole else float(text)
         except ValueError:
             value = text  # The lab refuses it, and says what it wants.
         self._on_change(value)
         self.held = [self.asked[0], self.held[1]]
 
 
+class Dial(NamedTuple):
+    """How a number is offered."""
+
+    label: str
+    tooltip: str
+    low: float
+    high: float
+    log: bool = False
+
+    def slider(self, on_change: OnChange) -> Slider:
+        """A new slider for it."""
+        return Slider(self.label, self.tooltip, self.low, self.high, on_change, self.log)
+
+
 class Choice(Control):
     """A drop-down list, from the names that are shown to the values that they stand for."""
 
     def __init__(self, label: str, tooltip: str, options: Mapping[str, Any], on_change: OnChange) -> None:
-        super().__init__(
-            ipywidgets.Dropdown(options=list(options.items()), description=label, tooltip=tooltip), on_change
-        )
+        # The widget holds only the names, since it would take a value of None for no choice at all.
+        self._options = dict(options)
+        dropdown = ipywidgets.Dropdown(options=list(options), description=label, tooltip=tooltip)
+        super().__init__(dropdown, lambda name: on_change(self._options[name]))
+
+    def show(self, value: Any) -> None:
+        """Display a value without reporting it."""
+        super().show(next(name for name, option in self._options.items() if option == value))
 
     def offer(self, options: Mapping[str, Any], value: Any) -> None:
         """Display a value among other options."""
-        if list(options.items()) != list(self.widget.options):
+        self._options = dict(options)
+        if tuple(options) != self.widget.options:
             self._showing = True
-            self.widget.options = list(options.items())
+            self.widget.options = tuple(options)
         self.show(value)
 
 

@@ -8,8 +8,8 @@ function render({ model, el }) {
   button.onclick = () => model.send({ action: model.get("stopped") ? "resume" : "cancel" });
 
   function show() {
-    sentence.textContent = model.get("sentence").replaceAll(" = ", "\u00a0=\u00a0").replaceAll(" cm", "\u00a0cm");
-    sentence.classList.toggle("wb-stale", model.get("stale"));
+    sentence.textContent = (model.get("notice") || model.get("sentence")).replaceAll(" = ", "\u00a0=\u00a0").replaceAll(" cm", "\u00a0cm");
+    sentence.classList.toggle("wb-stale", model.get("stale") && !model.get("notice"));
     error.textContent = model.get("error");
     error.hidden = !error.textContent;
     sentence.hidden = !error.hidden;
@@ -20,7 +20,7 @@ function render({ model, el }) {
     else bar.removeAttribute("value");
     button.textContent = model.get("stopped") ? "Resume" : "Cancel";
   }
-  for (const name of ["sentence", "stale", "error", "progress", "stopped"]) model.on(`change:${name}`, show);
+  for (const name of ["sentence", "notice", "stale", "error", "progress", "stopped"]) model.on(`change:${name}`, show);
   show();
 }
 

@@ -80,6 +80,7 @@ class Footer(anywidget.AnyWidget):
 
     sentence = traitlets.Unicode().tag(sync=True)
     stale = traitlets.Bool(True).tag(sync=True)
+    notice = traitlets.Unicode(help="Shown in place of the sentence until the next change.").tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)
     progress = traitlets.Float(None, allow_none=True).tag(sync=True)
     stopped = traitlets.Bool(False).tag(sync=True)

@@ -5,9 +5,9 @@ function render({ model, el }) {
   el.innerHTML = `<label><span></span><input type="range"></label><input type="text" inputmode="decimal">`;
   const [name, range] = el.firstChild.children;
   const readout = el.lastChild;
-  const [low, high, scale] = ["low", "high", "scale"].map((key) => model.get(key));
-  const [warp, unwarp] = scale === "log" ? [Math.log, Math.exp] : [(x) => x, (x) => x];
-  const ticks = scale === "whole" ? high - low : TICKS;
+  const [low, high, log, whole] = ["low", "high", "log", "whole"].map((key) => model.get(key));
+  const [warp, unwarp] = log ? [Math.log, Math.exp] : [(x) => x, (x) => x];
+  const ticks = whole && !log ? high - low : TICKS;
   Object.assign(range, { min: 0, max: ticks, step: 1 });
   name.textContent = readout.ariaLabel = range.ariaLabel = model.get("label");
   el.firstChild.title = model.get("hint");
@@ -18,9 +18,9 @@ function render({ model, el }) {
   // A drag lands on round numbers, which a class can read and write down.
   function valueAt(tick) {
     const value = unwarp(warp(low) + ((warp(high) - warp(low)) * Math.min(Math.max(tick, 0), ticks)) / ticks);
-    if (scale === "whole") return Math.round(value);
+    if (whole) return Math.round(value);
     const decimals = Math.min(Math.max(0, 2 - Math.floor(Math.log10(high - low))), 20);
-    return Number(scale === "log" ? value.toPrecision(2) : value.toFixed(decimals));
+    return Number(log ? value.toPrecision(2) : value.toFixed(decimals));
   }
 
   function display(value, moveHandle) {
@@ -58,7 +58,7 @@ function render({ model, el }) {
     if (!(event.key in KEY_TICKS)) return;
     event.preventDefault();
     const direction = KEY_TICKS[event.key];
-    let tick = Number(range.value) + direction * (scale === "whole" ? 1 : TICKS / 100);
+    let tick = Number(range.value) + direction * (ticks === TICKS ? TICKS / 100 : 1);
     while (tick > 0 && tick < ticks && valueAt(tick) === Number(readout.value)) tick += direction;
     choose(valueAt(tick), true);
   };

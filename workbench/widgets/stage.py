@@ -90,8 +90,8 @@ class Stage(ipywidgets.Box):
     def show(self, bay: int, points: NDArray[Any], normals: NDArray[Any], faces: NDArray[Any]) -> None:
         """Put a mesh in a bay. If it has the same faces as the last, only its points are sent."""
         mesh = self._meshes[bay]
-        arrays = {"position": points.astype(np.float32), "normal": normals.astype(np.float32)}
-        index = faces.astype(np.uint32).ravel()
+        arrays = {"position": np.array(points, np.float32), "normal": np.array(normals, np.float32)}
+        index = np.array(faces, np.uint32).ravel()
         old = mesh.geometry
         if old.index is not None and np.array_equal(old.index.array, index):
             for name, array in arrays.items():

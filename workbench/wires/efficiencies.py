@@ -28,8 +28,7 @@ def equivalent_noise(model: Estimate | float, human: Estimate | float, target_sd
 def _excess_variance(name: str, threshold: Estimate | float, target_sd: float) -> Estimate:
     noise_sd("target_sd", target_sd)
     if not isinstance(threshold, Estimate):
-        value = checks.number(name, threshold)
-        threshold = Estimate(value, (value, value))
+        threshold = Estimate.exact(checks.number(name, threshold))
     if not threshold.known:
         return Estimate.unknown(f"the {name} threshold is unknown: {threshold.reason}")
     if threshold.value <= target_sd:

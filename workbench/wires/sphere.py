@@ -10,6 +10,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from workbench.numerics import Array
+from workbench.numerics.rotations import seen_from
 from workbench.wires.observers.protocol import Observer, scores
 from workbench.wires.task import WireTask
 from workbench.wires.views import both_orders, pose, project
@@ -43,7 +44,7 @@ def views_from(task: WireTask, places: Array) -> Array:
     A direction leaves that turn open, and an observer with few copies cares about it. This choice makes
     the map show what rotation in depth costs, and makes a learned direction give its learned view.
     """
-    views = Rotation.from_euler("yx", places * [-1, 1], degrees=True).as_matrix()
+    views = seen_from(places[:, 0], places[:, 1])
     images, templates = (
         points @ [1, 1j] for points in (project(task.wire.vertices, views), both_orders(task.templates))
     )

@@ -10,7 +10,8 @@ from scipy.spatial.transform import Rotation
 
 from workbench import checks
 from workbench.numerics import Array
-from workbench.wires.views import RANK_TOLERANCE, centred, random_rotations
+from workbench.numerics.rotations import random_rotations
+from workbench.wires.views import RANK_TOLERANCE, centred
 from workbench.wires.wire import MAX_VERTICES, Wire
 
 _STARTS = 24

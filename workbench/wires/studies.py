@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.spatial.transform import Rotation
 
 from workbench import checks
+from workbench.numerics.rotations import random_rotations
 from workbench.wires.efficiencies import efficiency
 from workbench.wires.observers.affine import AffineIdeal
 from workbench.wires.observers.algebraic import LinearCombination, RecognitionPolynomial
@@ -21,7 +22,7 @@ from workbench.wires.observers.sequential import Learning, Learning2D2D
 from workbench.wires.observers.solid import Ideal3D2D, Ideal3D3D
 from workbench.wires.sweeps import Sweep, as_table
 from workbench.wires.task import TARGET_SD, WireTask
-from workbench.wires.views import CONDITIONS, random_rotations
+from workbench.wires.views import CONDITIONS
 from workbench.wires.wire import KINDS, Wire
 
 PAPER_GAMMAS = tuple(round(g * TARGET_SD, 6) for g in (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, *range(10, 101, 10)))

@@ -9,7 +9,8 @@ import numpy as np
 
 from workbench import checks
 from workbench.numerics import Array
-from workbench.wires.views import PAPER_VIEWS, as_rotations, project
+from workbench.numerics.rotations import as_rotations
+from workbench.wires.views import PAPER_VIEWS, project
 from workbench.wires.wire import Wire
 
 TARGET_SD = 0.254

@@ -9,8 +9,9 @@ import numpy as np
 
 from workbench import checks
 from workbench.numerics import Array
+from workbench.numerics.rotations import as_rotations, random_rotations
 from workbench.wires.task import WireTask
-from workbench.wires.views import CONDITIONS, as_planes, as_rotations, random_rotations
+from workbench.wires.views import CONDITIONS, as_planes
 
 BATCH = 6000
 """Trials held in memory at once. It fixes which numbers a seed gives, and holds whole runs of 120."""

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from workbench import checks
 from workbench.numerics import Array
 from workbench.numerics.lanes import padded
 
@@ -21,24 +20,6 @@ _ANGLES = [(x, 0, 0) for x in range(0, 360, 60)] + [(0, y, 0) for y in range(60,
 PAPER_VIEWS = Rotation.from_rotvec(_ANGLES, degrees=True).as_matrix()
 """The 11 learned views: 0°, 60°, … 300° about x, then 60°, … 300° about y."""
 PAPER_VIEWS.flags.writeable = False
-
-
-def random_rotations(count: int, rng: np.random.Generator) -> Array:
-    """Rotations drawn uniformly from SO(3)."""
-    return Rotation.from_quat(rng.standard_normal((count, 4))).as_matrix()
-
-
-def as_rotations(name: str, views: Any) -> Array:
-    """Return (k, 3, 3) rotation matrices from one or more matrices or a SciPy ``Rotation``."""
-    matrices = checks.finite_array(name, views.as_matrix() if isinstance(views, Rotation) else views)
-    if matrices.ndim not in (2, 3) or matrices.shape[-2:] != (3, 3) or not matrices.size:
-        raise ValueError(f"{name} must be rotation matrices of shape (k, 3, 3), not shape {matrices.shape}.")
-    matrices = matrices.reshape(-1, 3, 3)
-    skew = np.abs(matrices @ matrices.mT - np.eye(3)).max(axis=(1, 2))
-    bad = np.flatnonzero((skew > 1e-3) | (np.linalg.det(matrices) < 0))
-    if len(bad):
-        raise ValueError(f"{name}[{bad[0]}] is not a rotation: it must be orthogonal with determinant +1.")
-    return matrices.copy()
 
 
 def pose(points: Array, views: Array) -> Array:

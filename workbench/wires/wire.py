@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench import checks
 from workbench.numerics import Array
-from workbench.wires.views import random_rotations
+from workbench.numerics.rotations import random_rotations
 
 KINDS = ("balls", "irregular", "symmetric", "v-shaped")
 MIN_VERTICES, MAX_VERTICES = 4, 50

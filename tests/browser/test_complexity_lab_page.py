@@ -1,0 +1,48 @@
+import numpy as np
+import trimesh
+from playwright.sync_api import expect
+
+import workbench as wb
+
+PIXELS = "(el) => [...el.getContext('2d').getImageData(0, 0, el.width, el.height).data].filter((_, i) => i % 4 === 0)"
+
+
+def test_turning_the_criterion_cancelling_and_uploading(notebook, tmp_path):
+    nb = notebook("from workbench.labs import ComplexityLab\nlab = ComplexityLab()\nlab")
+    assert nb.lab.bounding_box()["height"] <= 520
+    expect(nb.lab.locator(".wb-plot:visible")).to_contain_text("×/÷")
+    stage = nb.lab.locator(".wb-grip-surface").bounding_box()
+    nb.drag((stage["x"] + 60, stage["y"] + 50), (stage["x"] + 85, stage["y"] + 70))
+    nb.settle()
+    drawn = np.reshape(nb.lab.locator(".wb-gallery canvas").first.evaluate(PIXELS), (128, 128))
+    np.testing.assert_array_equal(drawn, wb.render(wb.named_object("wedge"), nb.python("lab.view"))[0])
+    nb.drag_slider("Contrast", 1)
+    expect(nb.lab.locator(".wb-tiles .wb-picked")).to_contain_text("100%")
+    curve = nb.plotted()
+    nb.drag_slider("Criterion", 0.3)
+    assert np.all(np.array(nb.plotted()[3]["y"]) < curve[3]["y"])
+
+    nb.python("0", "lab.max_views = 5_000_000")
+    nb.page.wait_for_function("document.querySelector('.wb-sentence').textContent.includes('of 5,000,000')")
+    nb.lab.get_by_role("button", name="Cancel").click()
+    expect(nb.lab.get_by_role("button", name="Resume")).to_be_visible()
+    assert nb.python("lab.wait(5)")
+    nb.python("0", "lab.max_views = 256")
+
+    nb.choose_tab("Objects")
+    nb.lab.get_by_label("pyramid", exact=True).click()
+    expect(nb.lab.locator(".wb-sheet canvas")).to_have_count(28)
+    files = [tmp_path / name for name in ("<b>ball.stl", "box.OBJ", "big.stl", "empty.ply")]
+    trimesh.creation.icosphere(7).export(files[0])  # 16 MB, which one message could not carry
+    trimesh.creation.box().export(files[1], file_type="obj")
+    files[2].write_bytes(bytes(41_000_000))
+    files[3].touch()
+    chooser = nb.lab.locator("input[type=file]")
+    chooser.set_input_files(files[:2])
+    expect(nb.lab.locator(".wb-sentence")).to_contain_text("<b>ball.stl is far finer", timeout=60_000)
+    expect(nb.lab.locator(".wb-sheet canvas")).to_have_count(14)
+    for path, words in ((files[2], "workbench complexity a.stl"), (files[3], "empty.ply")):
+        chooser.set_input_files(path)
+        expect(nb.lab.locator(".wb-error")).to_contain_text(words)
+    nb.choose_tab("Threshold curve")
+    assert nb.python("lab.numbers().objects.dropna().unique().tolist()") == ["<b>ball.stl; box.OBJ"]

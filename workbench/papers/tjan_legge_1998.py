@@ -1,0 +1,163 @@
+"""Tjan and Legge (1998), "The viewpoint complexity of an object-recognition task", Vision Research 38, 2335–2350.
+
+The paper gives no dimensions for its objects, and VX depends on them. Ours are rebuilt from its
+descriptions, and the geometric solids' sizes were chosen to land near its 700.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from workbench.complexity.design import PAPER_VIEWS
+from workbench.complexity.measure import view_complexity
+from workbench.complexity.object_sets import SETS, named_object
+from workbench.complexity.results import Complexity, ComplexityResult
+from workbench.papers import claims
+from workbench.papers.claims import Claim
+from workbench.psychophysics.estimate import Estimate
+
+Panels = Mapping[str, ComplexityResult]
+
+_SOLIDS, _CONTEXT = SETS["geometric"], ("wedge", "cylinder")
+PANELS: dict[str, tuple[tuple[str, ...], dict[str, Any]]] = {
+    **{name: (SETS[name], {}) for name in ("geometric", "peas", "wires", "mechanical", "bracelets")},
+    "upright faces": (SETS["faces"], {"view_range": "upright"}),
+    "frontal faces": (SETS["faces"], {"view_range": "frontal"}),
+    "geometric again": (_SOLIDS, {"seed": 1}),
+    "cone among wedge and cylinder": (("cone", *_CONTEXT), {"focus": 0}),
+    "pyramid among wedge and cylinder": (("pyramid", *_CONTEXT), {"focus": 0}),
+    "wire among wedge and cylinder": (("wire 1", *_CONTEXT), {"focus": 0}),
+    "cone among wedge and pyramid": (("cone", "wedge", "pyramid"), {"focus": 0}),
+    "wire, wedge and cylinder": (("wire 1", *_CONTEXT), {}),
+}
+CRITERIA = (0.4, 0.5, 0.6, 0.7, 0.79, 0.9, 0.95)
+_TEST_SETS = 8
+
+
+def simulate(max_views: int = PAPER_VIEWS, seed: int = 0, step: Callable[[], object] = lambda: None) -> Panels:
+    """Every panel of Experiments 1–5, with twice the paper's test sets. ``step`` is called after each."""
+    found = {}
+    for name, (members, options) in PANELS.items():
+        options = options | {"seed": 2 * seed + options.get("seed", 0)}
+        found[name] = view_complexity(
+            map(named_object, members), max_views, test_sets=_TEST_SETS, progress=False, **options
+        )
+        step()
+    return found
+
+
+def beyond(max_views: int, seed: int = 0) -> Panels:
+    """Wires and peas with more views than the paper could store."""
+    return {
+        f"{name} beyond": view_complexity(map(named_object, SETS[name]), max_views, seed=2 * seed, test_sets=_TEST_SETS)
+        for name in ("wires", "peas")
+    }
+
+
+def all_claims(panels: Panels) -> list[Claim]:
+    """The values and the comparisons of Experiments 1–5."""
+    found = {name: result.estimate() for name, result in panels.items()}
+    return [
+        *experiment_1(found),
+        *experiment_2(panels),
+        *experiment_3(panels),
+        *experiment_4(found),
+        *experiment_5(found),
+    ]
+
+
+def experiment_1(found: Mapping[str, Complexity]) -> Iterator[Claim]:
+    """Five kinds of object (Figs. 2 and 4)."""
+    yield _value("Fig. 4", "VX: geometric", found["geometric"], 700, calibrated=True)
+    r = Estimate.exact(found["geometric"].r)
+    yield Claim("§2.4", "R of the bilinear fit: geometric", "> 0.95", r, r.value > 0.95)
+    for name, value in (("mechanical", 920), ("upright faces", 3400)):
+        yield _value("Fig. 4", f"VX: {name}", found[name], value)
+    for name in ("peas", "wires", "frontal faces"):
+        yield _unbounded("Fig. 4", name, found[name])
+    yield _compared("§4.1", found, "mechanical", "geometric", differs=False)
+    yield _compared("§4.1", found, "upright faces", "geometric", differs=True)
+
+
+def experiment_2(panels: Panels) -> Iterator[Claim]:
+    """Another sample gives the same VX (Fig. 5), and past it unknown views are as good as known ones (Fig. 6)."""
+    found = {name: panels[name].estimate() for name in ("geometric", "geometric again")}
+    yield _value("Fig. 5", "VX: geometric again", found["geometric again"], 1200, calibrated=True)
+    yield _compared("§4.2", found, "geometric again", "geometric", differs=False)
+    result, vx = panels["geometric"], found["geometric"].views
+    sizes, ratios = np.array(result.sizes), np.log(result.snrs(known=False) / result.snrs())
+    # As in the paper, tasks under 64 views are left out, and so is any that a test set does not pass.
+    usable = (sizes >= 64) & ~np.isnan(ratios).any(axis=0)
+    below, above = (
+        claims.mean_ratio(np.exp(ratios[:, side].mean(axis=1)), 1) if side.any() else Estimate.unknown("no such task")
+        for side in (usable & (sizes < vx), usable & (sizes > vx))
+    )
+    yield claims.above_one("Fig. 6", "Unknown ÷ known views' SNR, below VX", below)
+    yield claims.equal_to_one("Fig. 6", "Unknown ÷ known views' SNR, above VX", above)
+
+
+def experiment_3(panels: Panels) -> Iterator[Claim]:
+    """VX grows with the criterion (Fig. 7)."""
+    found = {criterion: panels["geometric"].estimate(criterion) for criterion in CRITERIA}
+    yield _value("Fig. 7", "VX at 40% correct: geometric", found[0.4], 50)
+    yield _value("Fig. 7", "VX at 95% correct: geometric", found[0.95], 2100, calibrated=True)
+    known = {criterion: each.views for criterion, each in found.items() if each.plateau}
+    statement = "Correlation of log VX with the criterion"
+    if len(known) < 3:
+        yield Claim("Fig. 7", statement, "about linear", Estimate.unknown("too few criteria have a plateau"), False)
+    else:
+        r = float(stats.pearsonr(list(known), np.log(list(known.values()))).statistic)
+        yield Claim("Fig. 7", statement, "about linear", Estimate.exact(r), r > 0.9)
+
+
+def experiment_4(found: Mapping[str, Complexity]) -> Iterator[Claim]:
+    """A compound object is as complex as its most complex part (Fig. 8)."""
+    yield _unbounded("Fig. 8", "bracelets", found["bracelets"])
+
+
+def experiment_5(found: Mapping[str, Complexity]) -> Iterator[Claim]:
+    """One object's VX depends on its context (Fig. 9)."""
+    cone, pyramid, wire, other_cone = (name for name in PANELS if " among " in name)
+    for name, value in ((cone, 65), (pyramid, 2600), (wire, 12), (other_cone, 420)):
+        yield _value("Fig. 9", f"VX: {name}", found[name], value)
+    yield _compared("§4.5", found, pyramid, cone, differs=True)
+    yield _compared("§4.5", found, wire, cone, differs=False)
+    yield _compared("§4.5", found, other_cone, cone, differs=True)
+    yield _compared("§4.5", found, "wire, wedge and cylinder", "geometric", differs=False)
+
+
+def _as_estimate(found: Complexity) -> Estimate:
+    return Estimate(found.views, found.interval) if found.plateau else Estimate.unknown(str(found))
+
+
+def _breakpoints(found: Complexity) -> list[float]:
+    return [fit.breakpoint for fit in found.fits]
+
+
+def _value(source: str, statement: str, found: Complexity, paper: int, calibrated: bool = False) -> Claim:
+    """It holds if the paper's value is within our interval."""
+    low, high = found.interval
+    return Claim(source, statement, f"{paper:,}", _as_estimate(found), low <= paper <= high, calibrated)
+
+
+def _unbounded(source: str, name: str, found: Complexity) -> Claim:
+    return Claim(source, f"VX: {name}", "> 25,000", _as_estimate(found), (found.more_than or 0) >= PAPER_VIEWS)
+
+
+def _compared(source: str, found: Mapping[str, Complexity], first: str, second: str, differs: bool) -> Claim:
+    """The paper's single-factor ANOVA on log VX, which for two groups is a t test, at p < 0.05."""
+    one, other = found[first], found[second]
+    claim = Claim(
+        source, f"VX ratio: {first} ÷ {second}", "> 1" if differs else "not significant", Estimate.exact(1), False
+    )
+    if one.more_than and other.plateau:
+        return replace(claim, ours=Estimate.unknown(f"> {one.more_than / other.views:,.1f}"), holds=differs)
+    if not (one.plateau and other.plateau):
+        return replace(claim, ours=Estimate.unknown(f"{one} against {other}"))
+    low, high = (10**end for end in stats.ttest_ind(_breakpoints(one), _breakpoints(other)).confidence_interval())
+    return replace(
+        claim, ours=Estimate(one.views / other.views, (low, high)), holds=low > 1 if differs else low <= 1 <= high
+    )

@@ -1,0 +1,106 @@
+"""Figures of view complexity."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from workbench.complexity.results import CRITERION, Complexity, ComplexityResult
+from workbench.complexity.toy import AXIS, ToyTask
+from workbench.plots import style
+from workbench.plots.style import Figure
+
+
+def threshold_curve(result: ComplexityResult, criterion: float = CRITERION) -> Figure:
+    """Threshold SNR against the number of views, with the fit and VX once it is whole (Figs. 2 and 4–6)."""
+    found, sizes, known = result.estimate(criterion), np.array(result.sizes), result.snrs(criterion)
+    if result.problem:
+        return style.message("No thresholds", style.wrapped(style.plain(result.problem)))
+    title = f"View complexity: {found}" if found.fits else "Threshold against the number of views"
+    unknown, nearest = (result.snrs(criterion, *how).mean(axis=0) for how in (("ideal", False), ("nearest", True)))
+    top = style.round_up(1.3 * np.nanmax([1, *known.ravel()]))
+    hover = "%{y:.3g} at %{x:,} views<extra></extra>"
+    each_set = style.strokes(np.c_[sizes, curve] for curve in known)
+    data = [
+        style.polyline(each_set, style.faint(style.LEARNED, 0.3), 1),
+        style.line(sizes, nearest, style.SOFT, 1.5, "dot", hovertemplate=hover),
+        style.scatter(
+            sizes, unknown, "lines+markers", marker={"color": style.NOVEL, "symbol": "diamond"}, hovertemplate=hover
+        ),
+        style.scatter(
+            sizes, known.mean(axis=0), "markers", marker={"color": style.LEARNED, "size": 8}, hovertemplate=hover
+        ),
+    ]
+    if found.plateau:
+        dense, band = (
+            np.geomspace(sizes[0], sizes[-1], 80),
+            found.views * found.error_factor ** np.array([-1, 1, 1, -1]),
+        )
+        data += [
+            style.line(dense, np.mean([fit(dense) for fit in found.fits], axis=0), style.INK, 2),
+            style.line(band, [0, 0, top, top], style.SOFT, 0, fill="toself", fillcolor=style.faint(style.SOFT, 0.15)),
+            style.line([found.views] * 2, [0, top], style.INK, 1, "dash"),
+            style.labels([found.views], [0.06 * top], [f" VX (fit R = {found.r:.2f})"], style.INK, "middle right"),
+        ]
+    key = "  ".join(
+        [
+            style.coloured("● known views", style.LEARNED),
+            style.coloured("◆ unknown", style.NOVEL),
+            "⋯ nearest neighbour",
+        ]
+    )
+    focus = result.settings.focus
+    whose = "each object" if focus is None else style.plain(result.names[focus])
+    x = style.log_axis(f"Stored views of {whose}", 6.5, 1.25 * result.settings.max_views, 6)
+    return style.figure(
+        data, title, key, xaxis=x, yaxis=style.axis(f"Threshold SNR for {criterion:.0%} correct", range=[0, top])
+    )
+
+
+def complexities(found: Mapping[str, Complexity], title: str) -> Figure:
+    """Several estimates side by side (Figs. 7 and 9). One with no plateau is an arrow at the most views tried."""
+    data, names = [], [style.plain(name) for name in found]
+    for row, each in enumerate(found.values()):
+        if each.plateau:
+            data.append(style.line(each.views * each.error_factor ** np.array([-1, 1]), [row] * 2, style.INK, 1.5))
+        marker = {"color": style.INK, "size": 10, "symbol": "circle" if each.plateau else "triangle-right"}
+        data.append(
+            style.scatter(
+                [each.more_than or each.views], [row], "markers", marker=marker, hovertemplate=f"{each}<extra></extra>"
+            )
+        )
+    reach = max([100, *(each.more_than or each.views for each in found.values() if each.fits)])
+    y = style.axis(range=[len(names) - 0.5, -0.5], tickvals=list(range(len(names))), ticktext=names, automargin=True)
+    key = "bars: standard error over test sets  ▶ more than this"
+    return style.figure(
+        data, title, key, xaxis=style.log_axis("View complexity (views per object)", 6, 3 * reach), yaxis=y
+    )
+
+
+def toy(tasks: Mapping[str, ToyTask]) -> Figure:
+    """The decision regions that a few stored views give (Fig. 3)."""
+    data = []
+    for panel, task in enumerate(tasks.values()):
+        regions = {
+            "type": "heatmap",
+            "x": style.numbers(AXIS),
+            "y": style.numbers(AXIS),
+            "z": task.second.round(2).tolist(),
+            "zmin": 0,
+            "zmax": 1,
+            "zsmooth": "fast",
+            "colorscale": [[0, "#f4efd9"], [1, "#b9aeee"]],
+            "showscale": False,
+            "hoverinfo": "skip",
+        }
+        traces = [regions]
+        for views, symbol, colour in zip(task.views, ("circle", "square"), ("#77771c", "#4a359f"), strict=True):
+            traces.append(
+                style.through(views, "markers", marker={"symbol": f"{symbol}-open", "size": 6, "color": colour})
+            )
+            traces.append(
+                style.through(views[: task.stored], "markers", marker={"symbol": symbol, "size": 10, "color": colour})
+            )
+        data += style.on_panel(panel, traces)
+    x, y = (style.axis(f"Feature {i}", range=[0, 1], showgrid=False, tickvals=[0.25, 0.75]) for i in (1, 2))
+    key = "○ □ two objects' views  filled: stored  shading: what it answers"
+    return style.figure(data, "A simple boundary takes few views", key, **style.panels(list(tasks), 2, x, y))

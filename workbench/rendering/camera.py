@@ -1,0 +1,71 @@
+"""How meshes are imaged: the size, the light, and `render`."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import trimesh
+
+from workbench import checks
+from workbench.numerics import Array
+from workbench.numerics.rotations import as_rotations
+from workbench.rendering.raster import Surface, rasterise, untiled
+from workbench.rendering.surfaces import as_surface
+
+_UP, _LEFT = math.radians(21), math.radians(15)
+PAPER_LIGHT = (-math.sin(_LEFT) * math.cos(_UP), math.sin(_UP), math.cos(_LEFT) * math.cos(_UP))
+"""21° above and 15° to the left of the line of sight."""
+MAX_SIZE, MAX_PIXELS = 2048, 2**31
+
+
+@dataclass(frozen=True)
+class Camera:
+    """The arguments of `render` that stay the same from view to view."""
+
+    size: int = 128
+    light: tuple[float, float, float] = PAPER_LIGHT
+    silhouette: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "size", checks.integer("size", self.size, 4, MAX_SIZE))
+        object.__setattr__(self, "silhouette", checks.flag("silhouette", self.silhouette))
+        light = checks.finite_array("light", self.light)
+        if light.shape != (3,) or not light.any():
+            raise ValueError(f"light must be the x, y and z of a direction towards it, not {self.light!r}.")
+        object.__setattr__(self, "light", tuple(light.tolist()))
+
+    def tiled(self, surface: Surface, rotations: Array) -> Array:
+        """Images in the renderer's own order of pixels, which is as good as any for dot products."""
+        light = np.array(self.light) / np.linalg.norm(self.light)
+        return rasterise(surface, np.array(rotations, order="C"), self.size, light, self.silhouette)
+
+    def images(self, surface: Surface, rotations: Array) -> Array:
+        """Images (k, size, size)."""
+        return untiled(self.tiled(surface, rotations), self.size)
+
+
+def render(
+    mesh: trimesh.Trimesh, rotations: Any, size: int = 128, *, light: Any = PAPER_LIGHT, silhouette: bool = False
+) -> Array:
+    """Orthographic, Lambertian images of a mesh on black: rotations (k, 3, 3) to (k, size, size) of uint8.
+
+    Parameters
+    ----------
+    mesh
+        In half image widths, so that the image spans −1 to 1. It is shaded by its vertex normals, and on both sides.
+    light
+        The direction towards the light, fixed to the viewer: x right, y up, z to the eye. It is the only light.
+    silhouette
+        Draw the object in plain white.
+
+    Examples
+    --------
+    >>> from workbench import object_set
+    >>> render(object_set("geometric")[0], np.eye(3)[None], size=64).shape
+    (1, 64, 64)
+    """
+    camera, views = Camera(size, light, silhouette), as_rotations("rotations", rotations)
+    if len(views) * size**2 > MAX_PIXELS:
+        raise ValueError(f"{len(views):,} images of {size}×{size} would take over 2 GB. Render them in batches.")
+    return camera.images(as_surface(mesh), views)

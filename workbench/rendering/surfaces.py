@@ -1,0 +1,141 @@
+"""Making any triangle mesh ready to shade: faces that agree on their outside, and normals that keep edges sharp."""
+
+import numpy as np
+import trimesh
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from workbench.numerics import Array
+from workbench.numerics.lanes import LANES, padded
+from workbench.rendering.raster import Surface
+
+CREASE_DEGREES = 35
+
+
+def welded(vertices: Array, faces: Array) -> tuple[Array, Array]:
+    """The mesh with coincident vertices joined, and without faces that have no area or that repeat another."""
+    used = np.flatnonzero(np.bincount(faces.ravel(), minlength=len(vertices)))
+    points = vertices[used]
+    grid = np.rint((points - points.min(axis=0)) * ((2**21 - 1) / max(np.ptp(points, axis=0).max(), 1e-300)))
+    _, first, inverse = np.unique(grid.astype(np.int64) @ [1, 2**21, 2**42], return_index=True, return_inverse=True)
+    renumbered = np.zeros(len(vertices), np.int64)
+    renumbered[used] = inverse
+    points, joined = points[first], renumbered[faces]
+    # Sorting the faces by their sorted corners puts repeats side by side.
+    corners = np.sort(joined, axis=1)
+    order = np.lexsort(corners.T)
+    joined = joined[np.sort(order[np.r_[True, np.diff(corners[order], axis=0).any(axis=1)]])]
+    return points, joined[_crossed(points, joined).any(axis=1)]
+
+
+def shaded(vertices: Array, faces: Array, name: str = "", crease: float = CREASE_DEGREES) -> trimesh.Trimesh:
+    """A mesh that faces outwards, with smooth normals except across edges that bend by more than ``crease`` degrees."""
+    points, faces = welded(np.asarray(vertices, float), np.asarray(faces))
+    faces = _outwards(points, faces)
+    crossed = _crossed(points, faces)
+    normals, limit = trimesh.util.unitize(crossed), np.cos(np.radians(crease))
+
+    # Corner 3f + i is face f's vertex i. Corners that meet across a smooth edge share a normal.
+    one, other, _ = _shared_edges(faces)
+    smooth = np.einsum("ij,ij->i", normals[one // 3], normals[other // 3]) > limit
+    one, other = one[smooth], other[smooth]
+    joins = np.r_[one, _next(one)], np.r_[_next(other), other]
+    agree = faces.ravel()[joins[0]] == faces.ravel()[joins[1]]
+    fans = _components(joins[0][agree], joins[1][agree], faces.size)
+    weighted = (trimesh.triangles.angles(points[faces])[..., None] * crossed[:, None]).reshape(-1, 3)
+    at_corner = trimesh.util.unitize(np.column_stack([np.bincount(fans, column) for column in weighted.T]))[fans]
+
+    # All round a cone's tip every edge is smooth, yet no one normal suits it.
+    own = normals.repeat(3, axis=0)
+    apart = np.einsum("ij,ij->i", at_corner, own) <= limit
+    at_corner[apart], fans[apart] = own[apart], fans.max() + 1 + np.arange(apart.sum())
+    _, first, inverse = np.unique(fans, return_index=True, return_inverse=True)
+    return trimesh.Trimesh(
+        points[faces.ravel()[first]],
+        inverse.reshape(-1, 3),
+        vertex_normals=at_corner[first],
+        process=False,
+        metadata={"name": name},
+    )
+
+
+def as_surface(mesh: trimesh.Trimesh, name: str = "The mesh") -> Surface:
+    """Check a mesh, and lay it out for the renderer."""
+    if not isinstance(mesh, trimesh.Trimesh):
+        raise TypeError(f"{name} must be a trimesh.Trimesh, not {type(mesh).__name__}. Use load_objects for files.")
+    points, faces = np.asarray(mesh.vertices), np.asarray(mesh.faces)
+    check_triangles(points, faces, name)
+    radius = float(np.linalg.norm(points[faces.ravel()], axis=1).max())
+    if radius > 1e4:
+        raise ValueError(
+            f"{name} reaches {radius:.3g} half image widths from the centre. Use load_objects to scale it."
+        )
+    corners = np.zeros((2, padded(len(faces)), 3, 3), np.float32)
+    corners[0, : len(faces)], corners[1, : len(faces)] = points[faces], np.nan_to_num(mesh.vertex_normals)[faces]
+    grouped = np.ascontiguousarray(corners.reshape(2, -1, LANES, 3, 3).transpose(0, 1, 3, 4, 2))
+    return Surface(grouped[0], grouped[1], _is_closed(*welded(points, faces)), radius)
+
+
+def check_triangles(vertices: Array, faces: Array, name: str) -> None:
+    """Refuse a mesh that has nothing to draw or that cannot be drawn."""
+    if not len(faces):
+        raise ValueError(f"{name} has no faces. It may be a point cloud, empty, or cut short.")
+    if not np.isfinite(vertices).all():
+        raise ValueError(f"{name} has vertices that are NaN or infinite.")
+    if faces.min() < 0 or faces.max() >= len(vertices):
+        raise ValueError(f"{name} has faces that refer to vertices it does not have. It may be cut short.")
+    if not _crossed(vertices, faces).any():
+        raise ValueError(f"{name} has no face with any area.")
+
+
+def _crossed(points: Array, faces: Array) -> Array:
+    crossed = np.empty((len(faces), 3))
+    # In blocks, since the temporaries for a whole scan would take 100 MB.
+    for start in range(0, len(faces), 2**15):
+        a, b, c = points[faces[start : start + 2**15].T]
+        crossed[start : start + 2**15] = np.cross(b - a, c - a)
+    return crossed
+
+
+def _next(corners: Array) -> Array:
+    return corners - corners % 3 + (corners + 1) % 3
+
+
+def _shared_edges(faces: Array) -> tuple[Array, Array, Array]:
+    """The two corners that start each edge of exactly two faces, and whether they run it in opposite directions."""
+    start, end = faces.ravel(), np.roll(faces, -1, axis=1).ravel()
+    keys = np.minimum(start, end) * (faces.max() + 1) + np.maximum(start, end)
+    order = np.argsort(keys, kind="stable")
+    _, first, counts = np.unique(keys[order], return_index=True, return_counts=True)
+    one, other = order[first[counts == 2]], order[first[counts == 2] + 1]
+    return one, other, start[one] == end[other]
+
+
+def _components(one: Array, other: Array, count: int) -> Array:
+    return connected_components(coo_array((np.ones(len(one), bool), (one, other)), (count, count)), directed=False)[1]
+
+
+def _volumes(points: Array, faces: Array, bodies: Array) -> Array:
+    """The signed volume of each face's body."""
+    return np.bincount(
+        bodies, np.einsum("ij,ij->i", points[faces[:, 0]] - points.mean(axis=0), _crossed(points, faces))
+    )[bodies]
+
+
+def _outwards(points: Array, faces: Array) -> Array:
+    """Flip faces so that neighbours agree, and then whole bodies so that they enclose a positive volume."""
+    (one, other, agree), count = _shared_edges(faces), len(faces)
+    # Node f is a face as it is and node f + count is that face flipped, so each body appears twice.
+    partner = other // 3 + count * ~agree
+    sides = _components(np.r_[one // 3, one // 3 + count], np.r_[partner, (partner + count) % (2 * count)], 2 * count)
+    faces = np.where((sides[:count] > sides[count:])[:, None], faces[:, ::-1], faces)
+    inside_out = _volumes(points, faces, np.minimum(sides[:count], sides[count:])) < 0
+    return np.where(inside_out[:, None], faces[:, ::-1], faces)
+
+
+def _is_closed(points: Array, faces: Array) -> bool:
+    if not len(faces):
+        return False
+    one, other, agree = _shared_edges(faces)
+    whole = 2 * len(one) == faces.size and agree.all()
+    return bool(whole and (_volumes(points, faces, _components(one // 3, other // 3, len(faces))) > 0).all())

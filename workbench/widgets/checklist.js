@@ -1,0 +1,22 @@
+function render({ model, el }) {
+  function tick() {
+    for (const box of el.querySelectorAll("input")) box.checked = model.get("ticked").includes(box.value);
+  }
+  function list() {
+    const labels = model.get("names").map((name) => {
+      const label = Object.assign(document.createElement("label"), { title: name });
+      const box = Object.assign(document.createElement("input"), { type: "checkbox", value: name });
+      // The box changes only once the lab has agreed.
+      box.onclick = (event) => (event.preventDefault(), model.send({ toggle: name }));
+      label.append(box, name);
+      return label;
+    });
+    el.replaceChildren(...labels);
+    tick();
+  }
+  model.on("change:names", list);
+  model.on("change:ticked", tick);
+  list();
+}
+
+export default { render };

@@ -1,0 +1,42 @@
+function paint(canvas, grey, size) {
+  if (canvas.width !== size) canvas.width = canvas.height = size;
+  const image = new ImageData(size, size);
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let i = 0; i < pixels.length; i++) pixels[i] = 0xff000000 | (grey[i] * 0x010101);
+  canvas.getContext("2d").putImageData(image, 0, 0);
+}
+
+function render({ model, el }) {
+  const grid = el.appendChild(Object.assign(document.createElement("div"), { className: "wb-tiles" }));
+  let queued = false;
+
+  function draw() {
+    queued = false;
+    const tiles = model.get("tiles");
+    const { buffer, byteOffset } = model.get("pixels");
+    grid.classList.toggle("wb-stale", model.get("stale"));
+    grid.classList.toggle("wb-sheet", model.get("columns") > 0);
+    grid.style.setProperty("--wb-columns", model.get("columns") || tiles.length);
+    if (grid.children.length !== tiles.length) {
+      grid.innerHTML = "<figure><figcaption></figcaption><canvas></canvas></figure>".repeat(tiles.length);
+    }
+    let offset = byteOffset;
+    tiles.forEach(({ image: size, caption, bar, picked }, index) => {
+      const figure = grid.children[index];
+      figure.firstChild.textContent = figure.title = caption;
+      figure.className = `${picked ? "wb-picked" : ""} ${bar === null ? "" : "wb-barred"}`;
+      figure.style.setProperty("--wb-bar", `${100 * bar}%`);
+      paint(figure.lastChild, new Uint8Array(buffer, offset, size * size), size);
+      offset += size * size;
+    });
+  }
+
+  function queue() {
+    if (!queued) requestAnimationFrame(draw);
+    queued = true;
+  }
+  for (const name of ["tiles", "pixels", "stale"]) model.on(`change:${name}`, queue);
+  queue();
+}
+
+export default { render };

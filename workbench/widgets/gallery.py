@@ -1,0 +1,40 @@
+"""Small grey images with captions, drawn from raw bytes."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import anywidget
+import traitlets
+from numpy.typing import NDArray
+
+from workbench.widgets import asset
+
+
+class Tile(NamedTuple):
+    """A square image of uint8 with its caption as plain text, and perhaps a bar from 0 to 1 and a frame."""
+
+    image: NDArray[Any]
+    caption: str = ""
+    bar: float | None = None
+    picked: bool = False
+
+
+class Gallery(anywidget.AnyWidget):
+    """Tiles in rows of ``columns``, or all in one row if that is 0."""
+
+    _esm = asset("gallery.js")
+
+    columns = traitlets.Int(0).tag(sync=True)
+    tiles: Any = traitlets.List().tag(sync=True)
+    pixels = traitlets.Bytes().tag(sync=True)
+    stale = traitlets.Bool(True).tag(sync=True)
+
+    def __init__(self, columns: int = 0) -> None:
+        super().__init__(columns=columns)
+        self.add_class("wb-gallery")
+
+    def show(self, tiles: Sequence[Tile]) -> None:
+        """Replace the tiles."""
+        with self.hold_sync():
+            self.pixels = b"".join(tile.image.tobytes() for tile in tiles)
+            self.tiles = [{**tile._asdict(), "image": len(tile.image)} for tile in tiles]

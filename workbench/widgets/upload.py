@@ -1,0 +1,51 @@
+"""A button that takes files from the browser.
+
+They come in pieces, since one message over about 10 MB is dropped at the websocket without a word.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import anywidget
+import traitlets
+
+from workbench.widgets import asset
+
+
+class Upload(anywidget.AnyWidget):
+    """Hands over files as a list of names and contents. Nothing is written to disk, and a name is only text."""
+
+    _esm = asset("upload.js")
+
+    label = traitlets.Unicode().tag(sync=True)
+    accept = traitlets.Unicode().tag(sync=True)
+    limit = traitlets.Int().tag(sync=True)
+
+    def __init__(
+        self,
+        label: str,
+        accept: str,
+        limit: int,
+        on_files: Callable[[list[tuple[str, bytes]]], None],
+        on_too_big: Callable[[int], None],
+    ) -> None:
+        """``limit`` is in bytes, for all the files of one upload. ``on_too_big`` is given their size."""
+        super().__init__(label=label, accept=accept, limit=limit)
+        self._on_files, self._on_too_big = on_files, on_too_big
+        self._files: dict[int, tuple[str, bytearray]] = {}
+        self.add_class("wb-upload")
+        self.on_msg(self._receive)
+
+    def _receive(self, _widget: Any, message: dict[str, Any], buffers: Any) -> None:
+        try:
+            if "begin" in message:
+                self._files = {}
+                if message["begin"] > self.limit:
+                    self._on_too_big(message["begin"])
+            elif "file" in message:
+                self._files.setdefault(message["file"], (message["name"], bytearray()))[1].extend(b"".join(buffers))
+            else:
+                files, self._files = self._files, {}
+                self._on_files([(name, bytes(content)) for name, content in files.values()])
+        finally:
+            self.send({"received": True})
