@@ -7,12 +7,14 @@ dependencies:
   - python>=3.11
   - pip
   - anywidget>=0.9.18
+  - charset-normalizer>=3.3
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jupyterlab>=4.4
   - lazy-loader>=0.4
   - numba>=0.61
   - numpy>=2.0
+  - openpyxl>=3.1
   - pandas>=2.2
   - plotly>=6.0
   - pythreejs>=2.4.2

@@ -1,6 +1,8 @@
 """A real JupyterLab on localhost, and Chromium to drive it. The benchmarks use it too."""
 
+import base64
 import contextlib
+import io
 import json
 import os
 import secrets
@@ -13,6 +15,8 @@ import urllib.request
 import uuid
 
 import nbformat
+import numpy as np
+from PIL import Image
 
 CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
@@ -123,10 +127,10 @@ class Notebook:
         self.page.wait_for_function("![...document.querySelectorAll('.wb-stale')].some((el) => el.offsetParent)")
         self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
-    def show_lab(self):
+    def show_lab(self, ready=".wb-plot .main-svg"):
         self.lab.wait_for(state="attached", timeout=60_000)
         self.lab.evaluate("(el) => el.scrollIntoView({block: 'center'})")
-        self.lab.locator(".wb-plot .main-svg").first.wait_for(timeout=120_000)
+        self.lab.locator(ready).first.wait_for(timeout=120_000)
         self.lab.evaluate("(el) => el.scrollIntoView({block: 'center'})")
         self.settle()
 
@@ -150,6 +154,11 @@ class Notebook:
     def plotted(self, index=-1):
         """The traces that plotly has drawn in a figure in view."""
         return self.lab.locator(".wb-plot:visible").nth(index).evaluate("(el) => el.data")
+
+    def pixels(self, canvas):
+        """A canvas's grey levels."""
+        png = base64.b64decode(canvas.evaluate("(el) => el.toDataURL()").split(",")[1])
+        return np.asarray(Image.open(io.BytesIO(png)), int)[..., 0]
 
     def click_plot(self, x, y):
         """Click the last figure in view at a place in its data."""

@@ -1,13 +1,17 @@
 from .complexity.measure import view_complexity as view_complexity
 from .complexity.object_sets import named_object as named_object
 from .complexity.object_sets import object_set as object_set
+from .experiments.pooling import read_class as read_class
 from .psychophysics.estimate import Estimate as Estimate
+from .psychophysics.psychometric import fit_psychometric as fit_psychometric
 from .psychophysics.quest import Quest as Quest
 from .psychophysics.statistics import paired_t as paired_t
 from .psychophysics.statistics import repeated_measures_anova as repeated_measures_anova
 from .psychophysics.statistics import wilcoxon as wilcoxon
+from .psychophysics.trial_files import read_trials as read_trials
 from .rendering.camera import render as render
 from .rendering.mesh_files import load_objects as load_objects
+from .shadows.inference import ShadowInference as ShadowInference
 from .wires.efficiencies import efficiency as efficiency
 from .wires.efficiencies import equivalent_noise as equivalent_noise
 from .wires.observers.affine import AffineIdeal as AffineIdeal

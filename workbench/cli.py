@@ -38,6 +38,7 @@ def _reproduce(options: argparse.Namespace, _rest: Sequence[str]) -> None:
     from workbench import checks, report
 
     parts: dict[str, Callable[[], report.Report]] = {
+        "shadows": report.shadows,
         "wires": lambda: report.wires(options.objects, options.trials, options.seed),
         "complexity": lambda: report.complexity_experiments(options.max_views, options.seed),
         "beyond": lambda: report.complexity_beyond(options.beyond, options.seed),
@@ -78,7 +79,9 @@ def _parser() -> argparse.ArgumentParser:
     lab.set_defaults(run=_lab)
 
     reproduce = commands.add_parser("reproduce", help="compute the papers' claims and print the verdicts")
-    reproduce.add_argument("parts", nargs="*", metavar="PART", help="wires, complexity or beyond (all of them)")
+    reproduce.add_argument(
+        "parts", nargs="*", metavar="PART", help="shadows, wires, complexity or beyond (all of them)"
+    )
     reproduce.add_argument("--objects", type=int, default=12, help="random wires of each class (%(default)s)")
     reproduce.add_argument("--trials", type=int, default=2000, help="trials for each wire threshold (%(default)s)")
     reproduce.add_argument(

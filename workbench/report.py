@@ -11,12 +11,14 @@ from tqdm.auto import tqdm
 
 from workbench.complexity.measure import view_complexity
 from workbench.complexity.results import ComplexityResult, check_criterion
-from workbench.labs.export import as_csv, file_stem
-from workbench.papers import liu_kersten_1998, tjan_legge_1998
+from workbench.export import as_csv, file_stem
+from workbench.papers import kersten_1999, liu_kersten_1998, tjan_legge_1998
 from workbench.papers.claims import Claim
 from workbench.plots import complexity, sweeps
+from workbench.plots import shadows as shadow_plots
 from workbench.plots.style import Figure
 from workbench.rendering.mesh_files import load_objects
+from workbench.shadows.inference import ShadowInference
 from workbench.wires.wire import KINDS
 
 _HEADINGS = ["Where", "What is measured", "Paper", "Ours (95% interval)", "Verdict"]
@@ -80,6 +82,17 @@ def wires(objects: int, trials: int, seed: int) -> Report:
             "wires-gamma-m-map": sweeps.gamma_m_map(grid[(grid["kind"] == "irregular") & (grid["views"] == "novel")]),
         },
     )
+
+
+def shadows() -> Report:
+    """Kersten's claims about depth from a shadow."""
+    table, inference = claims_table(kersten_1999.all_claims()), ShadowInference()
+    figures = {
+        "shadows-posterior": shadow_plots.bayes_rule(inference),
+        "shadows-robustness": shadow_plots.light_and_depth(inference),
+    }
+    text = f"Kersten (1999), at displacements of {', '.join(f'{x:g}' for x in kersten_1999.DISPLACEMENTS)} cm.\n\n"
+    return Report(text + markdown(table), {"shadows-claims": table}, figures)
 
 
 def complexity_experiments(max_views: int, seed: int) -> Report:

@@ -17,10 +17,10 @@ def notebook(server):
     """Run cells in a new page, and check afterwards that the page raised no error."""
     opened = []
 
-    def run(*cells, **options):
+    def run(*cells, ready=".wb-plot .main-svg", **options):
         opened.append(server(*cells, **options))
         opened[-1].run_all()
-        opened[-1].show_lab()
+        opened[-1].show_lab(ready)
         return opened[-1]
 
     yield run

@@ -4,8 +4,6 @@ from playwright.sync_api import expect
 
 import workbench as wb
 
-PIXELS = "(el) => [...el.getContext('2d').getImageData(0, 0, el.width, el.height).data].filter((_, i) => i % 4 === 0)"
-
 
 def test_turning_the_criterion_cancelling_and_uploading(notebook, tmp_path):
     nb = notebook("from workbench.labs import ComplexityLab\nlab = ComplexityLab()\nlab")
@@ -14,7 +12,7 @@ def test_turning_the_criterion_cancelling_and_uploading(notebook, tmp_path):
     stage = nb.lab.locator(".wb-grip-surface").bounding_box()
     nb.drag((stage["x"] + 60, stage["y"] + 50), (stage["x"] + 85, stage["y"] + 70))
     nb.settle()
-    drawn = np.reshape(nb.lab.locator(".wb-gallery canvas").first.evaluate(PIXELS), (128, 128))
+    drawn = nb.pixels(nb.lab.locator(".wb-gallery canvas").first)
     np.testing.assert_array_equal(drawn, wb.render(wb.named_object("wedge"), nb.python("lab.view"))[0])
     nb.drag_slider("Contrast", 1)
     expect(nb.lab.locator(".wb-tiles .wb-picked")).to_contain_text("100%")

@@ -11,8 +11,8 @@ from scipy.spatial.transform import Rotation
 from widget_tools import figures, inside, run_code, slide, slider
 
 import workbench as wb
+from workbench.export import as_csv
 from workbench.labs import ObserverLab
-from workbench.labs.export import as_csv
 from workbench.labs.wire_parts import CATALOGUE
 from workbench.widgets.controls import Slider
 from workbench.widgets.figure import LiveFigure

@@ -8,6 +8,7 @@ from scipy.special import softmax
 
 from workbench.complexity.design import NOISE_STEPS, Design
 from workbench.numerics import Array, kernel, log_sum_exp
+from workbench.rendering.display import srgb
 from workbench.rendering.raster import untiled
 
 LIVE_VIEWS = 1024
@@ -70,9 +71,7 @@ def memory_of(design: Design) -> Memory:
 
 def on_screen(view: Array, noise: Array, contrast: float, noise_sd: float) -> Array:
     """A view in noise: added in linear luminance, clipped to the display's range, and encoded as sRGB."""
-    luminance = np.clip(BACKGROUND + contrast / 255 * view + noise_sd / NOISE_STEPS * noise, 0, 1)
-    encoded = np.where(luminance > 0.0031308, 1.055 * luminance ** (1 / 2.4) - 0.055, 12.92 * luminance)
-    return np.rint(255 * encoded).astype(np.uint8)
+    return srgb(BACKGROUND + contrast / 255 * view + noise_sd / NOISE_STEPS * noise)
 
 
 def contact_sheet(design: Design, views: int) -> Array:

@@ -209,7 +209,7 @@ table = result.thresholds(criterion={s.criterion})
     def _show_settings(self, old: ComplexitySettings | None, new: ComplexitySettings) -> None:
         if old is None or (old.cast, old.shown) != (new.cast, new.shown):
             mesh = new.cast.meshes[new.shown]
-            self._stage.show(0, mesh.vertices, mesh.vertex_normals, mesh.faces)
+            self._stage.put(0, mesh.vertices, mesh.vertex_normals, mesh.faces)
             self._stage.frame(1, ["Drag to turn"])
         self._stage.turn_to(np.array(new.view))
         if not new.cast.set_name:

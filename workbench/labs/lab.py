@@ -8,8 +8,8 @@ import ipywidgets
 import traitlets
 
 from workbench import checks
+from workbench.export import as_csv, file_stem
 from workbench.labs.displays import Display, Refresher, same
-from workbench.labs.export import as_csv, file_stem
 from workbench.widgets import controls
 from workbench.widgets.figure import LiveFigure
 from workbench.widgets.frame import Deck, Footer, Toolbar
@@ -77,11 +77,14 @@ class Lab(ipywidgets.Box):
 
     def preset(self, name: str) -> None:
         """Go to one of the `presets`."""
-        self._adopt(lambda: self._defaults.changed(**self.presets[checks.choice("preset", name, self.presets)]), name)
+        changes = dict(self.presets[checks.choice("preset", name, self.presets)])
+        tab = changes.pop("tab", self.tab)
+        self._adopt(lambda: self._preset_base().changed(**changes), name)
+        self.tab = tab
 
     def reset(self) -> None:
         """Go back to how the lab opened."""
-        self._adopt(lambda: self._opening)
+        self._adopt(self._reset_settings)
 
     def wait(self, timeout: float | None = None) -> bool:
         """Block until everything in view is up to date, and say whether that happened in time."""
@@ -109,6 +112,8 @@ class Lab(ipywidgets.Box):
         displays = [display for display in self._in_view() if display.table]
         if not all(display.is_current for display in displays):
             raise ValueError("The plots in view are not finished, so there are no numbers to give yet.")
+        if not displays:
+            raise ValueError("This tab has only pictures, and no numbers.")
         tables = {display.page or "Stage": pd.DataFrame(display.numbers()) for display in displays}
         return pd.concat(tables, names=["plot"]).reset_index(level=0).reset_index(drop=True)
 
@@ -127,6 +132,13 @@ class Lab(ipywidgets.Box):
     def _show_settings(self, old: Any, new: Any) -> None:
         """Bring the controls and the stage into line. At first, ``old`` is None."""
         raise NotImplementedError
+
+    def _preset_base(self) -> Any:
+        """The settings that a preset changes."""
+        return self._defaults
+
+    def _reset_settings(self) -> Any:
+        return self._opening
 
     def _parts(self) -> Sequence[ipywidgets.Widget]:
         """Widgets that it owns outside its children."""
@@ -228,9 +240,11 @@ class Lab(ipywidgets.Box):
 
     def _download_figures(self) -> None:
         self._require_finished()
-        for display in self._in_view():
-            if isinstance(display.widget, LiveFigure) and display.page:
-                display.widget.download(file_stem(self.heading, display.page))
+        plots = [display for display in self._in_view() if isinstance(display.widget, LiveFigure) and display.page]
+        if not plots:
+            raise ValueError("This tab has no plot to download.")
+        for display in plots:
+            display.widget.download(file_stem(self.heading, str(display.page)))
 
     def _require_finished(self) -> None:
         if not self.wait(timeout=1) or not all(display.is_current for display in self._in_view()):

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.labs.export import source_list
+from workbench.export import source_list
 from workbench.labs.observer_displays import TRIALS
 from workbench.labs.observer_settings import STAIRCASE_TRIALS, ObserverSettings
 from workbench.wires.observers.protocol import describe

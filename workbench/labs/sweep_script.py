@@ -1,7 +1,7 @@
 """The script behind a `SweepLab`'s Code button."""
 
+from workbench.export import source_list
 from workbench.labs import sweep_displays as shown
-from workbench.labs.export import source_list
 from workbench.labs.sweep_settings import SweepSettings
 from workbench.wires.observers.protocol import describe
 from workbench.wires.studies import PAPER_COPIES

@@ -67,7 +67,7 @@ def distinct_titles(observers: Sequence[Observer]) -> list[str]:
 def show_wire(stage: Stage, bay: int, prototype: Wire, vertices: Array) -> None:
     """Draw vertices in a bay, in the manner and at the thickness of their prototype."""
     radius = max(BALL_RADIUS * prototype.segment_length / SEGMENT_LENGTH, prototype.radius / 30)
-    stage.show(bay, *ball_and_rod(vertices, radius, 0 if prototype.kind == "balls" else 0.5 * radius))
+    stage.put(bay, *ball_and_rod(vertices, radius, 0 if prototype.kind == "balls" else 0.5 * radius))
 
 
 class ObserverControls:

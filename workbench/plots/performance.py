@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.numerics import Array
 from workbench.plots import style
 from workbench.plots.style import CONDITION_COLOURS, CONDITION_SYMBOLS, Figure, Trace
 from workbench.psychophysics.estimate import Estimate
@@ -35,7 +36,9 @@ def staircases(
         traces = []
         for condition, run in by_condition.items():
             shown = cursor[1] if cursor and cursor[0] == condition else None
-            traces += _staircase(run, condition, shown, small=len(runs) > 1)
+            traces += staircase_traces(
+                run.staircase.columns, condition, run.threshold.value, shown, small=len(runs) > 1
+            )
         heights = _apart(
             [run.staircase.columns["estimate"][-1] for run in by_condition.values()], top / target_sd, len(runs)
         )
@@ -53,16 +56,23 @@ def staircases(
     return style.figure(data, "QUEST staircases close in on 75% correct", key, {"r": 88}, **layout)
 
 
-def _staircase(run: Run, condition: str, shown: int | None, small: bool) -> list[Trace]:
-    colour, length = CONDITION_COLOURS[condition], len(run.staircase.columns["trial"])
-    columns = {name: values[:shown] for name, values in run.staircase.columns.items()}
+def staircase_traces(
+    every: Mapping[str, Array],
+    condition: str,
+    long_run: float = math.nan,
+    shown: int | None = None,
+    small: bool = False,
+) -> list[Trace]:
+    """One staircase's trials and band, up to a trial that is ringed, and a dashed line at its long-run value."""
+    colour, length = CONDITION_COLOURS[condition], len(every["trial"])
+    columns = {name: values[:shown] for name, values in every.items()}
     trial, sd, right = columns["trial"], columns["distractor_sd"], columns["correct"]
     band = np.r_[trial, trial[::-1]], np.r_[columns["low"], columns["high"][::-1]]
-    hover = f"{condition}, trial %{{x}}: %{{y:.3g}} cm<extra></extra>"
+    hover = "trial %{x}: %{y:.3g}<extra></extra>"
     size = 3.5 if small else 4.5
     traces = [
         style.line(*band, colour, 0, fill="toself", fillcolor=style.faint(colour, 0.17)),
-        style.line([0, length], [run.threshold.value] * 2, colour, 1.2, "dash"),
+        style.line([0, length], [long_run] * 2, colour, 1.2, "dash"),
         style.scatter(trial[right], sd[right], "markers", marker={"color": colour, "size": size}, hovertemplate=hover),
         style.scatter(
             trial[~right],

@@ -96,7 +96,7 @@ def by_efficiency(table: pd.DataFrame) -> Figure:
     x = style.log_axis("Efficiency (%)", low, high, 3)
     who = "A simulated person" if table["simulated"].any() else "Typed thresholds"
     title = f"{who}: efficiency against each observer"
-    key = f"{style.CONDITION_KEY}  ◇ novel, for a purely 2D person with internal noise  line: 100%"
+    key = f"{style.CONDITION_KEY}  ◇ novel, for a purely 2D person (Eq. 18)  line: 100%"
     drawn = _dot_plot(means, x, title, key)
     kinds, names = list(means["kind"].unique()), list(means["observer"].unique())
     for kind, part in null[null["views"] == "novel"].groupby("kind", sort=False):

@@ -86,10 +86,14 @@ class Quest:
         """Take in one trial. The level is rounded to the grain, as Psychtoolbox does."""
         if correct not in (0, 1):
             raise ValueError(f"correct must be True or False, not {correct!r}.")
-        steps = round((checks.number("level", level) - self._prior_mean) / self._grain)
-        wrong = self._error_rate(self._prior_mean + steps * self._grain - self._grid)
-        self._log_posterior += np.log(np.maximum(1 - wrong if correct else wrong, 1e-300))
-        self._trials += 1
+        self.update_all(np.array([checks.number("level", level)]), np.array([correct], bool))
+
+    def update_all(self, levels: Array, correct: Array) -> None:
+        """Take in arrays of trials at once."""
+        rounded = self._prior_mean + self._grain * np.rint((levels - self._prior_mean) / self._grain)
+        wrong = self._error_rate(rounded[:, None] - self._grid)
+        self._log_posterior += np.log(np.maximum(np.where(correct[:, None], 1 - wrong, wrong), 1e-300)).sum(axis=0)
+        self._trials += len(levels)
         self._normalise()
 
     @property

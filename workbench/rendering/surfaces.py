@@ -70,10 +70,15 @@ def as_surface(mesh: trimesh.Trimesh, name: str = "The mesh") -> Surface:
         raise ValueError(
             f"{name} reaches {radius:.3g} half image widths from the centre. Use load_objects to scale it."
         )
+    return laid_out(points, np.nan_to_num(mesh.vertex_normals), faces, _is_closed(*welded(points, faces)))
+
+
+def laid_out(points: Array, normals: Array, faces: Array, closed: bool) -> Surface:
+    """A mesh that is known to be sound, for the renderer."""
     corners = np.zeros((2, padded(len(faces)), 3, 3), np.float32)
-    corners[0, : len(faces)], corners[1, : len(faces)] = points[faces], np.nan_to_num(mesh.vertex_normals)[faces]
+    corners[0, : len(faces)], corners[1, : len(faces)] = points[faces], normals[faces]
     grouped = np.ascontiguousarray(corners.reshape(2, -1, LANES, 3, 3).transpose(0, 1, 3, 4, 2))
-    return Surface(grouped[0], grouped[1], _is_closed(*welded(points, faces)), radius)
+    return Surface(grouped[0], grouped[1], closed, float(np.linalg.norm(corners[0], axis=-1).max()))
 
 
 def check_triangles(vertices: Array, faces: Array, name: str) -> None:

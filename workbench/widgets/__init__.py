@@ -6,3 +6,8 @@ from pathlib import Path
 def asset(name: str) -> str:
     """The text of a JavaScript or CSS file beside the widgets."""
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def script(name: str) -> str:
+    """A widget's JavaScript, after the helpers that several share."""
+    return asset("common.js") + asset(name)

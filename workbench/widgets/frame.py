@@ -7,13 +7,13 @@ import anywidget
 import ipywidgets
 import traitlets
 
-from workbench.widgets import asset
+from workbench.widgets import asset, script
 
 
 class Toolbar(anywidget.AnyWidget):
     """Presets, reset, code, downloads and full screen. It also sizes the lab and brings its style sheet."""
 
-    _esm = asset("toolbar.js")
+    _esm = script("toolbar.js")
     _css = asset("lab.css")
 
     heading = traitlets.Unicode().tag(sync=True)

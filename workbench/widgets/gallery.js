@@ -1,11 +1,3 @@
-function paint(canvas, grey, size) {
-  if (canvas.width !== size) canvas.width = canvas.height = size;
-  const image = new ImageData(size, size);
-  const pixels = new Uint32Array(image.data.buffer);
-  for (let i = 0; i < pixels.length; i++) pixels[i] = 0xff000000 | (grey[i] * 0x010101);
-  canvas.getContext("2d").putImageData(image, 0, 0);
-}
-
 function render({ model, el }) {
   const grid = el.appendChild(Object.assign(document.createElement("div"), { className: "wb-tiles" }));
   let queued = false;

@@ -7,7 +7,7 @@ import anywidget
 import traitlets
 from numpy.typing import NDArray
 
-from workbench.widgets import asset
+from workbench.widgets import script
 
 
 class Tile(NamedTuple):
@@ -22,15 +22,17 @@ class Tile(NamedTuple):
 class Gallery(anywidget.AnyWidget):
     """Tiles in rows of ``columns``, or all in one row if that is 0."""
 
-    _esm = asset("gallery.js")
+    _esm = script("gallery.js")
 
     columns = traitlets.Int(0).tag(sync=True)
     tiles: Any = traitlets.List().tag(sync=True)
     pixels = traitlets.Bytes().tag(sync=True)
     stale = traitlets.Bool(True).tag(sync=True)
 
-    def __init__(self, columns: int = 0) -> None:
+    def __init__(self, columns: int = 0, centred: bool = False) -> None:
         super().__init__(columns=columns)
+        if centred:
+            self.add_class("wb-centred")
         self.add_class("wb-gallery")
 
     def show(self, tiles: Sequence[Tile]) -> None:

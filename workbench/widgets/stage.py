@@ -5,7 +5,7 @@ is released, so a transparent layer over the picture takes the input instead.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import anywidget
 import ipywidgets
@@ -19,6 +19,12 @@ from workbench.widgets import asset
 from workbench.widgets.lifetime import close_tree
 
 _MAX_PIXELS = 2400
+
+
+class Look(NamedTuple):
+    """A flat colour that takes no light, seen from both sides."""
+
+    colour: str
 
 
 class _Grip(anywidget.AnyWidget):
@@ -39,7 +45,9 @@ class Stage(ipywidgets.Box):
     Parameters
     ----------
     colours
-        One for each bay.
+        One for each mesh.
+    bays
+        By default, one for each mesh. With fewer, meshes share them.
     on_turn
         Called during a drag with the rotation matrix.
     on_move
@@ -48,16 +56,20 @@ class Stage(ipywidgets.Box):
 
     def __init__(
         self,
-        colours: Sequence[str],
+        colours: Sequence[str | Look],
         on_turn: Callable[[NDArray[Any]], None],
         on_move: Callable[[int, NDArray[Any]], None] = lambda index, position: None,
+        bays: int | None = None,
     ) -> None:
+        self._bays = bays or len(colours)
         self._grip = _Grip()
         self._grip.add_class("wb-grip")
         self._meshes = [
             three.Mesh(
                 three.BufferGeometry(),
-                three.MeshPhongMaterial(color=colour, specular="#3a3a3a", shininess=45),
+                three.MeshBasicMaterial(color=colour.colour, side="DoubleSide")
+                if isinstance(colour, Look)
+                else three.MeshPhongMaterial(color=colour, specular="#3a3a3a", shininess=45, side="DoubleSide"),
                 frustumCulled=False,
             )
             for colour in colours
@@ -87,7 +99,7 @@ class Stage(ipywidgets.Box):
             self._turned_by_hand = rotation
             self._grip.quaternion = tuple(Rotation.from_matrix(rotation).as_quat().tolist())
 
-    def show(self, bay: int, points: NDArray[Any], normals: NDArray[Any], faces: NDArray[Any]) -> None:
+    def put(self, bay: int, points: NDArray[Any], normals: NDArray[Any], faces: NDArray[Any]) -> None:
         """Put a mesh in a bay. If it has the same faces as the last, only its points are sent."""
         mesh = self._meshes[bay]
         arrays = {"position": np.array(points, np.float32), "normal": np.array(normals, np.float32)}
@@ -111,6 +123,13 @@ class Stage(ipywidgets.Box):
         for mesh in self._meshes:
             mesh.scale = (1 / extent,) * 3
 
+    def tint(self, bay: int, colour: str | None = None, opacity: float = 1) -> None:
+        """Change a mesh's colour, or make it see-through."""
+        material = self._meshes[bay].material
+        with material.hold_sync():
+            material.color, material.opacity = colour or material.color, opacity
+            material.transparent, material.depthWrite = opacity < 1, opacity == 1
+
     def reveal(self, bay: int, visible: bool) -> None:
         """Show or hide what is in a bay."""
         self._meshes[bay].visible = visible
@@ -127,12 +146,12 @@ class Stage(ipywidgets.Box):
     def _fit(self) -> None:
         """Match the picture to the page. One unit of the scene is the radius of the largest circle in a bay."""
         width, height = (min(max(int(side), 1), _MAX_PIXELS) for side in self._grip.pixels)
-        bays = len(self._meshes)
+        bays = self._bays
         unit = min(width / bays, height) / 2
         with self._camera.hold_sync():
             self._camera.left, self._camera.right = -width / unit / 2, width / unit / 2
             self._camera.bottom, self._camera.top = -height / unit / 2, height / unit / 2
         for bay, mesh in enumerate(self._meshes):
-            mesh.position = (((bay + 0.5) / bays - 0.5) * width / unit, 0, 0)
+            mesh.position = (((bay % bays + 0.5) / bays - 0.5) * width / unit, 0, 0)
         with self._renderer.hold_sync():
             self._renderer.width, self._renderer.height = width, height

@@ -6,16 +6,9 @@ const ACTIONS = [
   ["figures", "↓ SVG", "Download the plots in view"],
 ];
 
-function add(parent, tag, properties) {
-  return parent.appendChild(Object.assign(document.createElement(tag), properties));
-}
-
 function initialize({ model }) {
   model.on("msg:custom", (message, buffers) => {
-    if (!message.download) return;
-    const href = URL.createObjectURL(new Blob(buffers, { type: "text/csv" }));
-    Object.assign(document.createElement("a"), { href, download: message.download }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
+    if (message.download) saveText(message.download, buffers);
   });
 }
 
@@ -30,13 +23,6 @@ function fit(lab, model) {
   lab.dataset.room = width < 700 ? "narrow" : roomy ? "wide" : "normal";
   model.set("panes", roomy ? 2 : 1);
   model.save_changes();
-}
-
-// Run All leaves a notebook at its last cell. Its first lab is what the reader came for, so go back to it.
-async function comeIntoView(el) {
-  for (let frames = 0; frames < 300 && !el.closest(".jp-Notebook"); frames++) await new Promise(requestAnimationFrame);
-  const lab = el.closest(".wb-lab");
-  if (lab && lab === el.closest(".jp-Notebook")?.querySelector(".wb-lab")) lab.scrollIntoView({ block: "nearest" });
 }
 
 function render({ model, el }) {

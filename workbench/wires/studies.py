@@ -136,9 +136,8 @@ def efficiencies(models: pd.DataFrame, person: pd.DataFrame, target_sd: float) -
     table = models.merge(person[[*keys, "threshold"]].rename(columns={"threshold": "person"}), on=keys)
     affine = models[models["observer"] == PAPER_AFFINE].pivot(index="task", columns="views", values="threshold")
     learned = person[person["views"] == "learned"].set_index("task")["threshold"]
-    # A person who beats the affine observer on learned views is not that observer plus noise.
-    internal = (learned**2 - affine["learned"] ** 2).where(lambda variance: variance >= 0)
-    null = table["task"].map(np.sqrt(affine["novel"] ** 2 + internal)).where(table["views"] == "novel")
+    nulls = np.sqrt(affine["novel"] ** 2 + np.maximum(learned**2 - affine["learned"] ** 2, 0))
+    null = table["task"].map(nulls).where(table["views"] == "novel")
 
     def against(humans: pd.Series) -> list[float]:
         pairs = zip(table["threshold"], humans, strict=True)

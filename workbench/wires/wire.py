@@ -52,7 +52,15 @@ class Wire:
             )
 
     @classmethod
-    def random(cls, kind: str = "irregular", seed: int = 0, *, n_vertices: int = 5, allow_flat: bool = False) -> Self:
+    def random(
+        cls,
+        kind: str = "irregular",
+        seed: int = 0,
+        *,
+        n_vertices: int = 5,
+        allow_flat: bool = False,
+        unequal: bool = False,
+    ) -> Self:
         """Draw a wire with equal segments of 5.08 cm, in a random pose.
 
         Parameters
@@ -64,6 +72,9 @@ class Wire:
         allow_flat
             A nearly flat wire has no novel views to speak of, so wires with an rms depth under 0.8 cm
             are drawn again unless this is set or the class is flat by construction.
+        unequal
+            Make the segments of balls and irregular wires 0.6 to 1.4 times as long. Noise lengthens segments,
+            so equal ones let an observer that has learned nothing do well.
         """
         checks.choice("object class", kind, KINDS)
         checks.integer("n_vertices", n_vertices, MIN_VERTICES, MAX_VERTICES)
@@ -71,6 +82,9 @@ class Wire:
         may_be_flat = allow_flat or kind == "v-shaped" or (kind == "symmetric" and n_vertices == 4)
         while True:
             chain = SEGMENT_LENGTH * _chain(kind, n_vertices, rng)
+            if unequal and kind in KINDS[:2]:
+                stretches = rng.permutation(np.linspace(0.6, 1.4, n_vertices - 1))[:, None]
+                chain[1:] = (stretches * np.diff(chain, axis=0)).cumsum(axis=0)
             if _gaps(chain).min() > 2 * BALL_RADIUS and (may_be_flat or _depth(chain) >= MIN_DEPTH):
                 return cls(chain @ random_rotations(1, rng)[0].T, kind)
 

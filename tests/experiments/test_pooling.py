@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+from run_tools import answer, simulated_run
+from scipy import stats
+
+import workbench as wb
+from workbench.complexity.design import Design, Settings
+from workbench.experiments.naming_procedure import NAMES, solids
+from workbench.experiments.outcomes import IDEAL, outcome_of
+from workbench.experiments.pooling import pooled, power, shadow_contrasts, simulated_class
+from workbench.experiments.runs import Run
+from workbench.wires.studies import PAPER_AFFINE
+
+
+def outcomes_of(person, count):
+    return [outcome_of(Run.begin("wires", "a", "test", None, seed=seed).simulate(person)) for seed in range(count)]
+
+
+@pytest.mark.parametrize("person", [wb.SimulatedPerson(), wb.SimulatedPerson(wb.Ideal2D2D(), 0.7)])
+def test_people_of_known_efficiency_are_recovered(person):
+    outcomes = outcomes_of(person, 80)
+    found, task = pooled(outcomes, PAPER_AFFINE), outcomes[0].wire_task
+    for views in ("learned", "novel"):
+        true = wb.efficiency(*(wb.threshold(task, each, views, 150_000) for each in (wb.AffineIdeal(), person))).value
+        assert np.mean([each.interval[0] < true < each.interval[1] for each in found.each[views]]) >= 0.9
+        assert found.mean[views].interval[0] < true < found.mean[views].interval[1]
+
+
+def test_a_purely_2d_class_shows_the_papers_effect_and_sits_on_the_null():
+    found = pooled(simulated_class().outcomes, PAPER_AFFINE)
+    assert found.gain.p < 1e-4 < 0.05 < found.beyond_null.p
+    assert found.mean["novel"].interval[0] < found.null < found.mean["novel"].interval[1]
+    assert pooled(outcomes_of(wb.SimulatedPerson(wb.LinearCombination(), 0.3), 12), PAPER_AFFINE).beyond_null.p < 0.01
+
+
+def test_naming_efficiency_is_the_ratio_of_snrs():
+    """An ideal observer with nine times the noise variance added is 10% efficient."""
+    design, rng = Design(solids(), Settings(seed=9)), np.random.default_rng(0)
+    templates = np.array(
+        [design.settings.camera.images(solids().surfaces[i], design.views(i, 0, 1024)) for i in range(3)]
+    )
+    templates = templates.reshape(3, 1024, -1) / np.float32(255)
+    energies, outcomes = (templates**2).sum(axis=2), []
+
+    def choose(run):
+        encoded, contrast = run.screen().images[0].ravel() / 255, run.open_row["level"]
+        seen = np.where(encoded > 0.04045, ((encoded + 0.055) / 1.055) ** 2.4, encoded / 12.92) - 0.35
+        seen = (seen + 0.3 * rng.standard_normal(seen.shape)).astype(np.float32)
+        logs = (contrast * (templates @ seen) - contrast**2 * energies / 2) / 0.1
+        return NAMES[np.logaddexp.reduce(logs, axis=1).argmax()]
+
+    for seed in range(5):
+        outcomes.append(outcome_of(answer(Run.begin("naming", "a", "c", None, seed=seed), 99, choose).record))
+    assert pooled(outcomes, IDEAL).mean["noise"].value == pytest.approx(0.1, rel=0.3)
+
+
+def test_flags_and_bad_files(tmp_path):
+    good = simulated_run(tmp_path, "good", 0)
+    (tmp_path / "zz-copy.csv").write_text("".join(good.read_text().splitlines(True)[:50]))
+    simulated_run(tmp_path, "guesser", 1, wb.SimulatedPerson(lapse_rate=1))
+    answer(Run.begin("wires", "quitter", "test", tmp_path), 30)
+    (tmp_path / "foreign.csv").write_text("level,correct\n1,1\n")
+    (tmp_path / "edited.csv").write_text(good.read_text().replace(",wire,", ",vertices,"))
+    (tmp_path / "zero.csv").write_text(good.read_text().replace(f",{wb.read_trials(good).level[5]},", ",0,"))
+    roster = wb.read_class(tmp_path)
+    assert roster.labels() == ["good", "guesser [chance-level]", "quitter [unfinished]", "good [duplicate]"]
+    assert [problem.split(":")[0] for problem in roster.problems] == ["edited.csv", "foreign.csv", "zero.csv"]
+    assert "column 'wire' is missing" in roster.problems[0]
+    assert "column 'level' has 0" in roster.problems[2]
+    assert set(roster.table().query("included").pseudonym) == {"good"}
+
+
+def test_power_is_the_rejection_rate(rng):
+    for students in (8, 30):
+        rejected = stats.ttest_1samp(rng.normal(np.log(1.5), 0.7, (students, 20_000)), 0).pvalue < 0.05
+        assert power(students, 1.5, 0.7) == pytest.approx(rejected.mean(), abs=0.012)
+
+
+def test_the_shadow_contrasts():
+    def choose(run):
+        return "yes" if "above" in run.open_row["condition"] else "no"
+
+    outcomes = [outcome_of(answer(Run.begin("shadows", "a", "c", None), 12, choose).record) for _ in range(9)]
+    assert outcomes[0].yes == {"extended above": 1, "extended below": 0, "point above": 1, "point below": 0}
+    source, light = shadow_contrasts(outcomes).values()
+    assert (source, light.z) == (None, pytest.approx(3))

@@ -1,0 +1,114 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from run_tools import answer, simulated_run
+
+import workbench as wb
+from workbench.experiments import runs as runs_module
+from workbench.experiments.records import as_lines, parse_records
+from workbench.experiments.runs import Run, saved_runs
+
+VERSION_1 = Path(__file__).parents[1] / "data/trials-v1"
+NUMBERS = ["threshold", "threshold_low", "efficiency", "efficiency_high"]
+
+
+def trials_of(run):
+    return [(row["condition"], row["level"], row["answer"], row["correct"]) for row in run.rows]
+
+
+def test_a_class_code_shares_the_object_and_not_the_trials():
+    first, second, other = (
+        answer(Run.begin("wires", "a", code, None), 130, lambda run: "left") for code in ("Psy 101", " psy101", "x")
+    )
+    assert first.rows[0]["wire"] == second.rows[0]["wire"] != other.rows[0]["wire"]
+    assert first.rows[0]["left"] != second.rows[0]["left"]
+    wire = wb.Wire(json.loads(first.rows[0]["wire"]))
+    assert wire.depth >= 0.8
+    assert np.ptp(np.linalg.norm(np.diff(wire.vertices, axis=0), axis=1)) > 3
+    tests = pd.DataFrame(first.record.tests)
+    assert tests.condition.value_counts().tolist() == [60, 60]
+    assert 35 < (tests.answer == "left").sum() < 85
+    assert (tests.condition != tests.condition.shift()).sum() < 100
+
+
+@pytest.mark.parametrize("task", ["wires", "naming", "shadows"])
+def test_a_resumed_run_is_the_run_that_was_not_stopped(tmp_path, task):
+    whole = answer(Run.begin(task, "a", "c", tmp_path / "whole", trials=12, seed=5), 99)
+    stopped = answer(Run.begin(task, "a", "c", tmp_path, trials=12, seed=5), len(whole.rows) - 7)
+    assert stopped.path.read_text(encoding="utf-8-sig") == stopped.text
+    resumed = answer(Run.resume(saved_runs(tmp_path, task)[0], tmp_path), 99)
+    assert trials_of(resumed) == trials_of(whole)
+    assert list(tmp_path.glob("*.csv")) == [stopped.path]
+    assert wb.read_class(tmp_path).flags()[0] != "unfinished"
+
+
+def test_a_half_written_row_and_an_unacknowledged_answer_are_both_recovered(tmp_path):
+    run = answer(Run.begin("wires", "a", "c", tmp_path, seed=1), 15)
+    assert not {"answer", "left", "right"} & set(run.open_row)
+    pending = run.text + as_lines(
+        run.columns, [{**run.open_row, "response": "left", "rt_ms": 500.0, "onset_ms": 1000.0}]
+    )
+    whole = answer(run, 1).text
+    for cut in (3, 200):
+        run.path.write_text(whole[:-cut], encoding="utf-8-sig")
+        assert len(saved_runs(tmp_path, "wires")[0].rows) == 15
+        assert Run.resume(parse_records("copy", pending.encode())[0], tmp_path).text == whole
+        assert run.path.read_text(encoding="utf-8-sig") == whole
+
+
+def test_nothing_is_overwritten_and_a_failed_write_changes_nothing(tmp_path, monkeypatch):
+    first, second = (answer(Run.begin("wires", "same", "c", tmp_path, seed=1), 12) for _ in range(2))
+    assert first.path != second.path
+    second.path.unlink()
+    assert answer(second, 1).path.read_text(encoding="utf-8-sig") == second.text
+
+    def full_disk(*_):
+        raise OSError
+
+    monkeypatch.setattr(runs_module, "write", full_disk)
+    with pytest.raises(OSError):  # noqa: PT011
+        first.respond("left")
+    assert len(first.rows) == 12
+
+
+@pytest.mark.parametrize("name", ["=1+1", "<b>x</b>", "../x", "'=x", "007", '李, "雷"', "None"])
+def test_a_pseudonym_stays_text(tmp_path, name):
+    run = answer(Run.begin("shadows", name, "-1", tmp_path), 1)
+    assert run.path.parent == tmp_path
+    assert pd.read_csv(run.path, dtype=str, keep_default_na=False).pseudonym[0][0] not in "=+-@"
+    assert (saved_runs(tmp_path, "shadows")[0].pseudonym, wb.read_trials(run.path).class_code[0]) == (name, "-1")
+
+
+def test_naming_stimuli_stay_inside_the_displays_range():
+    run = Run.begin("naming", "a", "c", None, seed=0)
+    pixels = np.array([answer(run, 1, lambda run: "cone").screen().images[0] for _ in range(40)])
+    assert max(row["level"] for row in run.rows) <= 0.3
+    assert np.isin(pixels, [0, 255]).mean() < 5e-4
+
+
+def test_version_1_files_open_whole():
+    roster = wb.read_class(VERSION_1)
+    assert (roster.problems, roster.flags()) == ((), ["", "", ""])
+    found, expected = roster.table(), pd.read_json(VERSION_1 / "expected.json")
+    assert found[["task", "condition"]].equals(expected[["task", "condition"]])
+    for column, tolerance in (("threshold", 1e-6), ("proportion_yes", 1e-6), ("efficiency", 0.1)):
+        np.testing.assert_allclose(found[column], expected[column], rtol=tolerance)
+    assert wb.read_trials(VERSION_1).groupby("task").size().to_dict() == {"naming": 40, "shadows": 12, "wires": 40}
+
+
+def test_our_file_saved_again_from_a_spreadsheet(tmp_path):
+    path = simulated_run(tmp_path, "Zoë", 0)
+    sheet = pd.read_csv(path).sample(frac=1, random_state=0).rename(columns=str.upper)
+    sheet["CORRECT"] = sheet["CORRECT"].astype(bool)
+    sheet = sheet[sorted(sheet)]
+    sheet.to_excel(tmp_path / "a.xlsx", startrow=2, index=False)
+    sheet.to_csv(tmp_path / "b.csv", sep=";", decimal=",", encoding="cp1252", index=False)
+    sheet.to_csv(tmp_path / "c.txt", sep="\t", encoding="utf-16", index=False)
+    columns = ["pseudonym", "flag", *NUMBERS]
+    for name in ("a.xlsx", "b.csv", "c.txt"):
+        pd.testing.assert_frame_equal(
+            wb.read_class(tmp_path / name).table()[columns], wb.read_class(path).table()[columns]
+        )

@@ -1,0 +1,44 @@
+import pandas as pd
+import pytest
+from run_tools import answer, simulated_run
+from widget_tools import figures, run_code
+
+from workbench.experiments.runs import Run
+from workbench.export import as_csv
+from workbench.labs import ClassResults
+
+TABS = ["By person", "By observer and object", "How many students?"]
+
+
+def test_it_offers_a_simulated_class_and_says_that_it_is_one(opened):
+    lab = opened(ClassResults)
+    assert "simulated class" in lab.sentence
+    lab.simulated = True
+    for lab.tab in TABS:
+        assert "simulated" in figures(lab)[0].layout.title.text
+    assert run_code(lab)["table"].simulated.all()
+    assert 20 < int(lab.sentence.split("you need ")[1].split()[0]) < 35
+
+
+def test_a_folder_with_every_kind_of_file(opened, tmp_path):
+    for seed, (name, kind) in enumerate([("=1+1", "irregular"), ("<b>x</b>", "irregular"), ("c", "symmetric")]):
+        simulated_run(tmp_path, name, seed, kind=kind)
+    answer(Run.begin("wires", "early", "test", tmp_path), 3)
+    answer(Run.begin("naming", "c", "test", tmp_path), 40)
+    answer(Run.begin("shadows", "c", "test", tmp_path), 12)
+    (tmp_path / "notes.txt").write_text("bring chalk")
+    lab = opened(ClassResults, tmp_path)
+    assert "but not: notes.txt" in lab.error
+    assert lab.left_out == {"early [unfinished]", "c [unfinished]"}
+    with pytest.raises(ValueError, match="cannot be pooled"):
+        lab.left_out = []
+    lab.left_out = ["early [unfinished]"]
+    assert "&lt;b&gt;x&lt;/b&gt;" in figures(lab)[0].data[1].text
+    assert ",'=1+1," in as_csv(lab.numbers())
+    pd.testing.assert_frame_equal(run_code(lab)["table"], lab.numbers())
+    for lab.task, words in (("wires", "purely 2D"), ("naming", "naming"), ("shadows", "z = 3.028")):
+        for lab.tab in TABS[::-1]:
+            assert figures(lab)[0].data
+        assert words in lab.sentence
+    lab.reset()
+    assert lab.numbers().run.nunique() == 6

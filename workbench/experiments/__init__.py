@@ -1,0 +1,1 @@
+"""Experiments on people: what to show next, the record of a run, and what it comes to."""

@@ -1,0 +1,178 @@
+"""What one run comes to: its staircases, its thresholds, and the models' on the same objects."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+
+from workbench.complexity.design import Design, Settings
+from workbench.complexity.measure import view_complexity
+from workbench.complexity.object_sets import object_set
+from workbench.experiments import shadow_procedure
+from workbench.experiments.naming_procedure import naming_quest, solids
+from workbench.experiments.procedure import Row
+from workbench.experiments.records import Record, procedure_of
+from workbench.experiments.wire_procedure import person_quest, sd_to_level, task_of
+from workbench.numerics import Array
+from workbench.psychophysics.estimate import Estimate
+from workbench.psychophysics.quest import Quest
+from workbench.psychophysics.statistics import mean_of
+from workbench.wires import studies
+from workbench.wires.observers.affine import AffineIdeal
+from workbench.wires.observers.sequential import SimulatedPerson
+from workbench.wires.staircases import level_to_sd
+from workbench.wires.studies import BEST_AFFINE, PAPER_AFFINE
+from workbench.wires.task import WireTask
+from workbench.wires.thresholds import threshold
+from workbench.wires.views import CONDITIONS
+
+CONTROL, IDEAL = "No memory", "Ideal observer"
+WIRE_OBSERVERS = ("3D/3D ideal", "3D/2D ideal", "2D/2D ideal", BEST_AFFINE, PAPER_AFFINE, "Affine neighbour", CONTROL)
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """One staircase of a person's.
+
+    Attributes
+    ----------
+    threshold
+        In the unit of the file's `level`.
+    signal
+        The quantity whose ratio is the efficiency: σ_d² − σ_t² for wires, and the SNR for naming. It is the
+        posterior's even where the threshold is out of range, so that such a run can still be pooled.
+    """
+
+    threshold: Estimate
+    signal: Estimate
+    levels: Array
+    correct: Array
+    _new_quest: Callable[[], Quest]
+    _to_axis: Callable[[Any], Any]
+    _from_axis: Callable[[Any], Any]
+
+    @property
+    def columns(self) -> dict[str, Array]:
+        """The estimate and its interval after each trial, like a model's `Staircase`."""
+        quest, history = self._new_quest(), np.empty((len(self.levels), 3))
+        for trial, (level, right) in enumerate(zip(self._to_axis(self.levels), self.correct, strict=True)):
+            quest.update(level, right)
+            history[trial] = quest.mean, *quest.interval
+        posterior = dict(zip(("estimate", "low", "high"), self._from_axis(history.T), strict=True))
+        return {
+            "trial": np.arange(1, len(self.levels) + 1),
+            "distractor_sd": self.levels,
+            "correct": self.correct,
+            **posterior,
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A run's staircases by condition, or for the shadow task its share of "yes" by condition."""
+
+    record: Record
+    tracks: Mapping[str, Track]
+    yes: Mapping[str, float]
+    wire_task: WireTask | None = None
+
+    @property
+    def kind(self) -> str:
+        """The class of its objects."""
+        return self.wire_task.wire.kind if self.wire_task else "geometric"
+
+    @property
+    def at_chance(self) -> bool:
+        """Whether a staircase never reached its criterion."""
+        return any("never reached" in track.threshold.reason for track in self.tracks.values())
+
+    def models(self) -> Mapping[str, Mapping[str, Estimate]]:
+        """Each model's `Track.signal` at threshold on the same objects, by condition."""
+        return _wire_models(self.wire_task) if self.wire_task else {IDEAL: {"noise": _ideal_naming()[0]}}
+
+
+def outcome_of(record: Record) -> Outcome:
+    """Compute it from the file's rows alone."""
+    procedure_of(record.rows[0])
+    answered = [row for row in record.tests if row["response"]]
+    if record.task == "shadows":
+        answers = {
+            name: [row["response"] == "yes" for row in answered if row["condition"] == name]
+            for name in shadow_procedure.CONDITIONS
+        }
+        return Outcome(record, {}, {name: float(np.mean(each)) if each else math.nan for name, each in answers.items()})
+    if record.task == "naming":
+        to_snr = _ideal_naming()[1] / record.rows[0]["noise_sd"] ** 2
+        track = _track(answered, naming_quest, np.log10, lambda x: 10**x, lambda x: to_snr * 100**x, 0)
+        return Outcome(record, {"noise": track}, {})
+    task = task_of(record.rows[0])
+    axes = lambda sd: sd_to_level(sd, task.target_sd), lambda x: level_to_sd(x, task.target_sd), lambda x: 10**x
+    by_condition = {name: [row for row in answered if row["condition"] == name] for name in CONDITIONS}
+    return Outcome(
+        record,
+        {name: _track(rows, person_quest, *axes, task.target_sd) for name, rows in by_condition.items()},
+        {},
+        task,
+    )
+
+
+def _track(
+    rows: Sequence[Row], new_quest: Callable[[], Quest], to_axis: Any, from_axis: Any, to_signal: Any, floor: float
+) -> Track:
+    scored = [row for row in rows if row["correct"] is not None]
+    levels, correct = (
+        np.array([row["level"] for row in scored], float),
+        np.array([row["correct"] for row in scored], bool),
+    )
+    if (levels <= floor).any():
+        raise ValueError(f"its column 'level' has {levels.min():g}, and every level must be above {floor:g}")
+    quest = new_quest()
+    quest.update_all(to_axis(levels), correct)
+    signal = Estimate(quest.mean, quest.interval).map(to_signal) if scored else Estimate.unknown("no trials")
+    return Track(quest.estimate().map(from_axis), signal, levels, correct, new_quest, to_axis, from_axis)
+
+
+@lru_cache(maxsize=512)
+def _wire_models(task: WireTask) -> dict[str, dict[str, Estimate]]:
+    grid = studies.affine_grid(
+        {0: task}, (0.01, 0.05, *studies.PAPER_GAMMAS[:7:3], 2.54), (1, 20, 80), 2000, 1, "novel"
+    )
+    observers = {**studies.OBSERVERS, BEST_AFFINE: studies.best_affine(grid)}
+    return {
+        name: {
+            views: threshold(task, observers[name], views, 3000 if "3D" in name else 18_000).map(
+                lambda sd: sd**2 - task.target_sd**2
+            )
+            for views in CONDITIONS
+        }
+        for name in WIRE_OBSERVERS
+    }
+
+
+def null_novel(task: WireTask, learned: Array) -> Array:
+    """The novel `Track.signal` of people with these learned ones, if they were the paper's affine observer plus noise.
+
+    Internal noise on the vertices costs more on novel views than Eq. 18's constant, so it is simulated.
+    """
+    table = _noisy_affine(task)
+    return np.exp(np.interp(np.log(learned), table[:, 0], table[:, 1]))
+
+
+@lru_cache(maxsize=512)
+def _noisy_affine(task: WireTask) -> Array:
+    """Rows of the log signal on learned and novel views, as internal noise grows."""
+    people = (SimulatedPerson(AffineIdeal(), sd, lapse_rate=0) for sd in (0, 0.25, 0.45, 0.75, 1.3, 2.5))
+    found = np.array([[threshold(task, each, views, 12_000).value for views in CONDITIONS] for each in people])
+    return np.log(found[~np.isnan(found).any(axis=1)] ** 2 - task.target_sd**2)
+
+
+@cache
+def _ideal_naming() -> tuple[Estimate, float]:
+    """The ideal's threshold SNR, well onto its plateau, and the mean energy of a view at a contrast of 1."""
+    result = view_complexity(object_set("geometric"), 4096, test_sets=16, progress=False)
+    design = Design(solids(), Settings())
+    energy = np.mean([np.square(design.images(index, 0, 512) / np.float32(255)).sum(axis=1) for index in range(3)])
+    return mean_of(np.log(result.snrs()[:, -1])).map(math.exp), float(energy)

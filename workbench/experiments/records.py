@@ -1,0 +1,125 @@
+"""A run as it is recorded: reading our trial files, and writing them a row at a time."""
+
+import csv
+import io
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from workbench import checks
+from workbench.experiments.naming_procedure import NamingProcedure
+from workbench.experiments.procedure import Procedure, Row
+from workbench.experiments.shadow_procedure import ShadowProcedure
+from workbench.experiments.wire_procedure import WireProcedure
+from workbench.export import to_cell
+from workbench.psychophysics.trial_files import parse_trials
+
+PROCEDURES: dict[str, type[Procedure]] = {"wires": WireProcedure, "naming": NamingProcedure, "shadows": ShadowProcedure}
+MAX_TRIALS = 2000
+_NEEDED = (
+    "run",
+    "task",
+    "pseudonym",
+    "class_code",
+    "source",
+    "seed",
+    "trials",
+    "phase",
+    "trial",
+    "condition",
+    "response",
+)
+_LOWER_CASE = ("run", "task", "source", "phase", "condition", "response", "answer")
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """The rows of one run, practice included, in order."""
+
+    file: str
+    rows: Sequence[Row] = field(repr=False)
+
+    run = property(lambda self: self.rows[0]["run"])
+    task = property(lambda self: self.rows[0]["task"])
+    pseudonym = property(lambda self: self.rows[0]["pseudonym"])
+    simulated = property(lambda self: self.rows[0]["source"] == "simulated")
+    planned = property(lambda self: int(self.rows[0]["trials"]))
+
+    @property
+    def tests(self) -> list[Row]:
+        """The test trials."""
+        return [row for row in self.rows if row["phase"] == "test"]
+
+    @property
+    def finished(self) -> bool:
+        """Whether every planned trial is there."""
+        return len(self.tests) >= self.planned
+
+
+def parse_records(name: str, content: bytes) -> list[Record]:
+    """The runs in one of our trial files, however it has been saved since."""
+    table, _ = parse_trials(name, content)
+    if "format" not in table:
+        raise ValueError("it is not from the workbench's experiment. wb.read_trials can read it")
+    for column in _NEEDED:
+        if column not in table:
+            raise ValueError(f"its column {column!r} is missing")
+    runs: dict[str, dict[Any, Row]] = {}
+    names = list(table.columns)
+    for cells in table.to_numpy(dtype=object).tolist():
+        row = {
+            key: None if value is pd.NA or value != value else value for key, value in zip(names, cells, strict=True)
+        }
+        row |= {key: str(row.get(key) or "").lower() for key in _LOWER_CASE}
+        checks.number("its column 'trial'", row["trial"])
+        runs.setdefault(str(row["run"]), {})[row["phase"] == "test", row["trial"]] = row
+    return [_completed(Record(name, [rows[key] for key in sorted(rows)])) for rows in runs.values()]
+
+
+def procedure_of(row: Row) -> Procedure:
+    """The procedure of a recorded run, before any of its trials."""
+    checks.number("its column 'trials'", row["trials"], 1, MAX_TRIALS)
+    try:
+        return PROCEDURES[checks.choice("task", row["task"], PROCEDURES)].from_row(row)
+    except KeyError as error:
+        raise ValueError(f"its column {error} is missing") from None
+
+
+def as_lines(columns: Sequence[str], rows: Iterable[Row], header: bool = False) -> str:
+    """Rows as CSV text."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerows([columns] * header + [[_cell(row.get(name)) for name in columns] for row in rows])
+    return text.getvalue()
+
+
+def write(path: Path, text: str, mode: str) -> None:
+    """Create ("x") or add to ("a") a file, and do not return until it is on the disk."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open(mode, encoding="utf-8-sig", newline="") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _cell(value: Any) -> Any:
+    return (
+        int(value) if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()) else to_cell(value)
+    )
+
+
+def _completed(record: Record) -> Record:
+    """Score an answer that the browser took after the kernel had stopped. The browser never knows the right one."""
+    last = record.rows[-1]
+    if last["answer"] or not last["response"] or record.task == "shadows":
+        return record
+    procedure = procedure_of(last)
+    for row in record.tests[:-1]:
+        if row["correct"] is not None:
+            procedure.learn(row)
+    secret = procedure.question(int(last["trial"]) - 1 + procedure.practice * (last["phase"] == "test")).secret
+    return Record(record.file, [*record.rows[:-1], {**last, **secret, "correct": last["response"] == secret["answer"]}])

@@ -1,0 +1,212 @@
+"""A run in progress: the screen to show, and each answer written as it comes."""
+
+import itertools
+import json
+import secrets
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+
+from workbench import __version__, checks
+from workbench.experiments.procedure import Procedure, Row, Screen
+from workbench.experiments.records import MAX_TRIALS, PROCEDURES, Record, as_lines, parse_records, procedure_of, write
+from workbench.export import file_stem
+from workbench.psychophysics.trial_files import FORMAT, read_bytes
+from workbench.wires.observers.protocol import Observer, begin_run, dimensions
+
+MAX_NAME = 40
+_IDENTITY = ("task", "run", "pseudonym", "class_code", "source", "seed", "trials", "started")
+_EACH_TRIAL = ("phase", "trial", "condition", "level", "response", "correct", "rt_ms", "onset_ms")
+
+
+class Run:
+    """One person's way through a procedure. With a folder, each answer is on the disk before the next trial is made."""
+
+    def __init__(self, procedure: Procedure, identity: Row, folder: Path | None, rows: Sequence[Row] = ()) -> None:
+        self._procedure, self._folder, self.rows = procedure, folder, list(rows)
+        self._constants = {**identity, **procedure.constants(), "software": __version__, "format": FORMAT}
+        self._pages = [] if rows or folder is None else procedure.introduction()
+        for row in self.rows:
+            if row["phase"] == "test" and row["correct"] is not None:
+                procedure.learn(row)
+        self._question = procedure.question(min(len(rows), procedure.practice + procedure.trials - 1))
+        self.columns = [*_IDENTITY, *_EACH_TRIAL, *self._question.secret, *procedure.constants(), "software", "format"]
+        self.path: Path | None = None
+
+    @classmethod
+    def begin(
+        cls,
+        task: str,
+        pseudonym: str,
+        class_code: str,
+        folder: Path | None,
+        trials: int | None = None,
+        kind: str = "irregular",
+        seed: int | None = None,
+        source: str = "person",
+    ) -> "Run":
+        """A new run. Unless a seed is given, its trials are its own."""
+        kind_of = PROCEDURES[checks.choice("task", task, PROCEDURES)]
+        trials = checks.integer("trials", kind_of.default_trials if trials is None else trials, 4, MAX_TRIALS)
+        drawn = secrets.randbelow(10**9) if seed is None else checks.integer("seed", seed, 0, 10**9)
+        pseudonym, class_code = checked_name("pseudonym", pseudonym), checked_name("class code", class_code)
+        started = datetime.now(UTC).strftime("%Y%m%dT%H%M%SZ")
+        identity = task, f"r{secrets.token_hex(5)}", pseudonym, class_code, source, drawn, trials, started
+        return cls(
+            kind_of.for_class(class_code, drawn, trials, kind), dict(zip(_IDENTITY, identity, strict=True)), folder
+        )
+
+    @classmethod
+    def resume(cls, record: Record, folder: Path) -> "Run":
+        """Go on with a recorded run, in its own file if that ends where the record does, and otherwise in a new one."""
+        procedure, first = procedure_of(record.rows[0]), record.rows[0]
+        if [row["trial"] for row in record.rows] != [
+            *range(1, procedure.practice + 1),
+            *range(1, procedure.trials + 1),
+        ][: len(record.rows)]:
+            raise ValueError(f"{record.file} has lost some of its rows, so its run cannot go on. Start a new one.")
+        run = cls(procedure, {name: first.get(name) for name in _IDENTITY}, folder, record.rows)
+        for path in sorted(folder.glob(f"*-{file_stem(record.run)}*.csv")):
+            saved = read_bytes(path).decode("utf-8-sig", errors="replace")
+            if run.text.startswith(saved):
+                run.path = path
+                write(path, run.text[len(saved) :], "a")
+                return run
+        run._create(run.text)
+        return run
+
+    @property
+    def record(self) -> Record:
+        """The run so far."""
+        return Record(self.file_name, self.rows)
+
+    @property
+    def id(self) -> str:
+        """What tells this run from every other."""
+        return str(self._constants["run"])
+
+    @property
+    def pseudonym(self) -> str:
+        """Whose run it is."""
+        return str(self._constants["pseudonym"])
+
+    @property
+    def file_name(self) -> str:
+        """A name that is safe whatever the pseudonym."""
+        return f"{file_stem(self._constants['task'], self.pseudonym, self.id)}.csv"
+
+    @property
+    def text(self) -> str:
+        """The whole trial file."""
+        return as_lines(self.columns, self.rows, header=True)
+
+    @property
+    def finished(self) -> bool:
+        """Whether every trial is answered."""
+        return len(self.rows) >= self._procedure.practice + self._procedure.trials
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """The test trials answered and planned."""
+        return max(len(self.rows) - self._procedure.practice, 0), self._procedure.trials
+
+    @property
+    def open_row(self) -> Row | None:
+        """The row of the trial on show, without its response or anything that gives its answer away."""
+        if self._pages or self.finished:
+            return None
+        number, practice = len(self.rows), self._procedure.practice
+        phase, trial = ("practice", number + 1) if number < practice else ("test", number - practice + 1)
+        return {
+            **self._constants,
+            "phase": phase,
+            "trial": trial,
+            "condition": self._question.condition,
+            "level": self._question.level,
+        }
+
+    def screen(self) -> Screen:
+        """What to show now."""
+        return self._pages[0] if self._pages else self._question.screen()
+
+    def respond(self, response: str, rt_ms: float | None = None, onset_ms: float | None = None) -> None:
+        """Take the response to what is on show. If it cannot be written, this raises and nothing has changed."""
+        opened = self.open_row
+        if opened is None:
+            del self._pages[:1]
+            return
+        answer = self._question.secret["answer"]
+        row = {**opened, **self._question.secret, "response": response, "rt_ms": rt_ms, "onset_ms": onset_ms}
+        row["correct"] = response == answer if answer else None
+        if self.path and self.path.exists():
+            write(self.path, as_lines(self.columns, [row]), "a")
+        elif self._folder:
+            self._create(self.text + as_lines(self.columns, [row]))
+        self.rows.append(row)
+        if row["phase"] == "test":
+            self._procedure.learn(row)
+        elif self._folder:
+            self._pages = self._feedback(row)
+        if not self.finished:
+            self._question = self._procedure.question(len(self.rows))
+
+    def simulate(self, observer: Observer) -> Record:
+        """Let a model answer the rest of a run of the wire task."""
+        task = self._procedure.task  # type: ignore[attr-defined]
+        choose = begin_run(task, observer, checks.generator(self._procedure.seed, 2))
+        while not self.finished:
+            left, right = (
+                np.array([json.loads(self._question.secret[side])])[..., : dimensions(observer)]
+                for side in ("left", "right")
+            )
+            self.respond("left" if choose(left, right)[0] > 0 else "right")
+        return self.record
+
+    def _feedback(self, row: Row) -> list[Screen]:
+        shown = self._question.screen()
+        marks = [f"✓ {choice.value}" if choice.value == row["answer"] else "" for choice in shown.choices]
+        captions = marks if len(marks) == len(shown.images) else []
+        pages = [
+            Screen("Right" if row["correct"] else "Wrong", f"The answer was: {row['answer']}.", shown.images, captions)
+        ]
+        if len(self.rows) == self._procedure.practice:
+            text = (
+                f"{self._procedure.trials} trials, without feedback. They are meant to "
+                "be hard: you will miss about one in four."
+            )
+            pages.append(Screen("The test", text))
+        return pages
+
+    def _create(self, text: str) -> None:
+        assert self._folder is not None
+        for copy in itertools.count(1):
+            path = self._folder / self.file_name.replace(".csv", f"-{copy}.csv" if copy > 1 else ".csv")
+            if not path.exists():
+                write(path, text, "x")
+                self.path = path
+                return
+
+
+def checked_name(what: str, text: str) -> str:
+    """Return a pseudonym or a class code, on one line."""
+    if not isinstance(text, str):
+        raise TypeError(f"The {what} must be text, not {text!r}.")
+    if not 0 < len(name := " ".join(text.split())) <= MAX_NAME or not name.isprintable():
+        raise ValueError(f"Give a {what} of 1 to {MAX_NAME} ordinary characters.")
+    return name
+
+
+def saved_runs(folder: Path, task: str) -> list[Record]:
+    """The fullest record of each of this task's runs in a folder, newest first. Other files are passed over."""
+    fullest: dict[str, Record] = {}
+    for path in sorted(folder.glob(f"{task}-*.csv"), key=lambda path: -path.stat().st_mtime)[:20]:
+        try:
+            records = parse_records(path.name, read_bytes(path))
+        except (ValueError, TypeError, OSError):
+            continue
+        for record in records:
+            if record.run not in fullest or len(record.rows) > len(fullest[record.run].rows):
+                fullest[record.run] = record
+    return list(fullest.values())

@@ -1,0 +1,32 @@
+"""Text that is handed to the user: file names, tables and source code."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+
+
+def file_stem(*words: str) -> str:
+    """A file name that is safe everywhere."""
+    return "-".join(re.findall(r"[a-z0-9]+", " ".join(words).lower().replace("γ", "gamma")))
+
+
+def as_csv(table: Any) -> str:
+    """A DataFrame as CSV."""
+    return str(table.map(to_cell).rename(columns=to_cell).to_csv(index=False, lineterminator="\n"))
+
+
+def source_list(items: Sequence[str], brackets: str = "[]") -> str:
+    """Python source for a list or a dictionary, an item to a line."""
+    return brackets[0] + "\n" + "".join(f"    {item},\n" for item in items) + brackets[1]
+
+
+def to_cell(value: Any) -> Any:
+    """A value for a CSV cell. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value.lstrip("'")) else value
+
+
+def from_cell(text: str) -> str:
+    """The text that `to_cell` was given."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text.lstrip("'")) else text

@@ -1,0 +1,129 @@
+"""Figures of depth from a shadow, and of X-junctions."""
+
+import numpy as np
+
+from workbench.plots import style
+from workbench.plots.style import Figure
+from workbench.shadows import edges
+from workbench.shadows.inference import LOSSES, ShadowInference
+
+DEPTH_AXIS, DIRECTION_AXIS = "Depth z (cm)", "Light direction θ (°)"
+_POSTERIOR = style.SERIES[1][0]
+_KINDS = {"neither": "#d9d9d9", "transparency": "#b9aeee", "shadow": "#77771c"}
+
+
+def bayes_rule(inference: ShadowInference, explicit: str = "depth", loss: str = "all-or-none") -> Figure:
+    """Prior × likelihood = posterior for "depth" or "direction", with the best estimate under each loss."""
+    found, data = getattr(inference, explicit), []
+    for panel, (curve, colour) in enumerate(
+        [(found.prior, style.SOFT), (found.likelihood, style.SOFT), (found.density, _POSTERIOR)]
+    ):
+        traces = [
+            style.line(found.grid, curve / curve.max(), colour, 2, fill="tozeroy", fillcolor=style.faint(colour, 0.22))
+        ]
+        data += style.on_panel(panel, traces)
+    for index, (name, estimate) in enumerate(LOSSES.items()):
+        at, colour, height = getattr(found, estimate), style.INK if name == loss else style.SOFT, 0.9 - 0.32 * index
+        side = "middle left" if at > found.grid[0] + 0.7 * np.ptp(found.grid) else "middle right"
+        text = f" <b>{estimate} {at:.3g}</b> " if name == loss else f" {estimate} "
+        marks = [
+            style.line([at, at], [0, height], colour, 2.5 if name == loss else 1),
+            style.labels([at], [height - 0.12], [text], colour, side),
+        ]
+        data += style.on_panel(2, marks)
+    x = (
+        style.axis(DEPTH_AXIS, range=[0, inference.z_max])
+        if explicit == "depth"
+        else style.axis(DIRECTION_AXIS, range=[-90, 90], dtick=30)
+    )
+    layout = style.panels(
+        ["Prior", "× Likelihood", "= Posterior"],
+        1,
+        x,
+        style.axis("Share of the peak", range=[0, 1.08], tickvals=[0, 1]),
+        0.085,
+    )
+    other = "the light's direction" if explicit == "depth" else "depth"
+    return style.figure(data, f"Bayes' rule, with {other} integrated out", _scope(inference), **layout)
+
+
+def light_and_depth(inference: ShadowInference) -> Figure:
+    """The joint posterior along x = z tan θ, and how much a change of light would move the shadow at each depth."""
+    depths, degrees = inference.z_max * (np.arange(60) + 0.5) / 60, np.linspace(-89, 89, 90)
+    joint = inference.joint(depths, degrees, least_noise=0.03 * inference.z_max)
+    shading = {
+        "type": "heatmap",
+        "x": style.numbers(depths),
+        "y": style.numbers(degrees),
+        "z": (joint / max(joint.max(), 1e-300)).T.round(2).tolist(),
+        "zmin": 0,
+        "zmax": 1,
+        "zsmooth": "fast",
+        "colorscale": style.DARK_TO_LIGHT,
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
+    z = inference.depth.grid[::3]
+    movement, steadiest = np.radians(inference.sensitivity(z)), max(min(abs(inference.x), inference.z_max), z[0])
+    least = float(np.radians(inference.sensitivity(np.array(steadiest))))
+    data = [shading, style.line(z, np.degrees(np.arctan2(inference.x, z)), "#e23b3b", 1.5, "dot")]
+    robustness = [
+        style.line(z, movement, _POSTERIOR, 2.5),
+        style.scatter([steadiest], [least], "markers", marker={"color": style.INK, "size": 9}, cliponaxis=False),
+        style.labels(
+            [steadiest],
+            [least],
+            [f" least at z = {steadiest:.3g}"],
+            style.INK,
+            "bottom right" if steadiest < 0.6 * inference.z_max else "bottom left",
+        ),
+    ]
+    x = style.axis(range=[0, inference.z_max], showgrid=False)
+    return style.figure(
+        data + style.on_panel(1, robustness),
+        "Many lights and depths give one displacement",
+        "top: the joint posterior, blurred to be seen; dotted: x = z tan θ  bottom: robustness",
+        xaxis=x | {"showticklabels": False},
+        yaxis=style.axis("Light θ (°)", range=[-90, 90], dtick=45, domain=[0.47, 1], showgrid=False),
+        xaxis2=x | {"anchor": "y2", "title": {"text": DEPTH_AXIS, "standoff": 6}},
+        yaxis2=style.axis(
+            "dx/dθ (cm/°)", range=[0, 1.15 * max(movement[-1], 2 * least)], domain=[0, 0.41], anchor="x2"
+        ),
+    )
+
+
+def junction_map(over_dark: float, over_light: float) -> Figure:
+    """Which pairs of grey levels Metelli's rules allow."""
+    axis = np.linspace(0, 1, 101)
+    kinds = edges.junction_kind(*np.meshgrid(axis, axis))
+    regions = {
+        "type": "heatmap",
+        "x": style.numbers(axis),
+        "y": style.numbers(axis),
+        "z": sum(index * (kinds == kind) for index, kind in enumerate(_KINDS)).tolist(),  # type: ignore[union-attr]
+        "colorscale": [[index / 2, colour] for index, colour in enumerate(_KINDS.values())],
+        "showscale": False,
+        "hoverinfo": "none",
+    }
+    here = {"symbol": "cross", "size": 14, "color": "white", "line": {"color": "black", "width": 1.5}}
+    data = [
+        regions,
+        style.labels([0.75, 0.42], [0.3, 0.68], ["neither", "transparency"], "black"),
+        style.labels([0.105], [0.42], ["← shadow"], "black", "middle right"),
+        style.scatter([over_dark], [over_light], "markers", marker=here, cliponaxis=False),
+    ]
+    x, y = (
+        style.axis(f"Disc over the {ground} field", range=[0, 1], showgrid=False, dtick=0.5)
+        for ground in ("dark", "light")
+    )
+    return style.figure(data, "Metelli's rules", "luminances; click to try a pair", xaxis=x, yaxis=y)
+
+
+def _scope(inference: ShadowInference) -> str:
+    extras = {
+        "noise": inference.noise_sd,
+        "light from above": inference.light_prior != "uniform",
+        "the penumbra": inference.penumbra,
+    }
+    added = [name for name, present in extras.items() if present]
+    return f"our extension of the paper: {', '.join(added)}" if added else "the paper's case: no noise and flat priors"

@@ -1,0 +1,1 @@
+"""Vision as inference (Kersten 1999, sections 1 and 2): cast shadows and ambiguous edges."""

@@ -1,0 +1,101 @@
+"""A square over a chequerboard, and its shadow (Figs. 4–6). Lengths are in cm, with y up and z towards the eye.
+
+The view is orthographic and the square moves along the line of sight, so its image never changes. The light
+is distant, at θ from the board's normal. At depth z the shadow is displaced by z tan θ, and a light panel
+that spans ``spread`` in tan θ gives it a penumbra z × spread wide.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench import checks
+from workbench.numerics import Array
+
+BOARD, CHECK, SQUARE = 4.0, 1.0, 1.4
+"""Half the board's side, a check's side, and half the square's side."""
+LUMINANCES = {"light": 0.62, "dark": 0.36, "square": 0.8}
+SHADOW, BRIGHTENING = 0.25, 1.55
+"""What a full shadow, and the unnatural light one, multiply the board's luminance by."""
+DEPTHS = np.linspace(0.12, 2.0, 64)
+SPREAD = 0.45
+PIXELS = 384
+ARRANGEMENTS = ("moving square", "moving light", "transparent patch", "transparent background")
+
+
+class Frames(NamedTuple):
+    """A film in layers of linear luminance.
+
+    Frame f is ``back × (1 + gain × rows[f] ⊗ columns[f])``, under ``front``.
+    """
+
+    back: Array
+    front: Array
+    """0 where it is clear."""
+    rows: Array
+    columns: Array
+    gain: float
+
+    def image(self, frame: int) -> Array:
+        """One frame."""
+        lit = self.back * (1 + self.gain * np.outer(self.rows[frame], self.columns[frame]))
+        return np.where(self.front > 0, self.front, lit)
+
+
+class Layout(NamedTuple):
+    """One way to make a frame: the depths of the square and of the dark patch, and the light if one casts it."""
+
+    square_depth: float
+    patch_depth: float
+    light_slope: Array | None
+    """The x and y of the direction to the light, for a z of 1."""
+    light_spread: float
+
+
+@dataclass(frozen=True)
+class Illusion:
+    """One condition of Fig. 4: light from "above" or "below", from an "extended" or a "point" source."""
+
+    light: str = "above"
+    source: str = "extended"
+    bright: bool = False
+
+    def __post_init__(self) -> None:
+        checks.choice("light", self.light, ("above", "below"))
+        checks.choice("source", self.source, ("extended", "point"))
+        checks.flag("bright", self.bright)
+
+    @property
+    def slope(self) -> Array:
+        """The x and y of the direction to the light, for a z of 1. It is 45° from the board's normal."""
+        return np.sqrt(0.5) * np.array([-1, 1 if self.light == "above" else -1])
+
+    @property
+    def spread(self) -> float:
+        """The light's width in tan θ."""
+        return SPREAD if self.source == "extended" else 0.0
+
+    def frames(self) -> Frames:
+        """The film, a frame for each of `DEPTHS`."""
+        x = (np.arange(PIXELS) + 0.5) * 2 * BOARD / PIXELS - BOARD
+        odd, inside = np.floor(x / CHECK) % 2, np.abs(x) < SQUARE
+        back = np.where(odd[:, None] == odd, LUMINANCES["light"], LUMINANCES["dark"])
+        # A point light's edge still takes one pixel, or it would jump from pixel to pixel.
+        penumbrae = np.maximum(DEPTHS * self.spread, 2 * BOARD / PIXELS)[:, None]
+        columns, rows = (
+            np.clip((SQUARE - np.abs(along + DEPTHS[:, None] * slope)) / penumbrae + 0.5, 0, 1)
+            for along, slope in zip((x, -x), self.slope, strict=True)
+        )
+        gain = (BRIGHTENING if self.bright else SHADOW) - 1
+        return Frames(back, LUMINANCES["square"] * np.outer(inside, inside), rows, columns, gain)
+
+    def layout(self, arrangement: str, frame: int) -> Layout:
+        """Where things would be, in one of the `ARRANGEMENTS`, to give this frame."""
+        depth, held = DEPTHS[frame], 1.0
+        return {
+            "moving square": Layout(depth, 0, self.slope, self.spread),
+            "moving light": Layout(held, 0, self.slope * depth / held, self.spread * depth / held),
+            "transparent patch": Layout(held, held / 2, None, 0),
+            "transparent background": Layout(held, -1.5, None, 0),
+        }[checks.choice("arrangement", arrangement, ARRANGEMENTS)]
