@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test lint benchmarks
+.PHONY: lab app test lint benchmarks endurance
 
 lab: .venv/ready
 	$(BIN)/workbench $(OPTIONS)
+
+app: .venv/ready
+	$(BIN)/workbench app $(OPTIONS)
 
 test: .venv/ready-for-tests
 	$(BIN)/pytest $(OPTIONS)
@@ -16,7 +19,11 @@ lint: .venv/ready-for-tests
 	$(BIN)/lint-imports
 
 benchmarks: .venv/ready-for-tests
+	$(BIN)/pip install --quiet --editable '.[benchmarks]'
 	$(BIN)/python -m benchmarks $(OPTIONS)
+
+endurance: .venv/ready-for-tests
+	$(BIN)/pytest tests/labs/test_endurance.py --changes=10000 $(OPTIONS)
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -22,5 +22,6 @@ dependencies:
   - statsmodels>=0.14.4
   - tqdm>=4.66
   - trimesh>=4.6
+  - voila>=0.5.8
   - pip:
       - fast-simplification>=0.1.9

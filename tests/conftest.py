@@ -8,6 +8,12 @@ import workbench as wb
 from workbench.wires.wire import TEACHING_WIRE
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--changes", type=int, default=120, help="random control changes on each lab in the endurance test"
+    )
+
+
 @pytest.fixture
 def task():
     return wb.WireTask(TEACHING_WIRE)

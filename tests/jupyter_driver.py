@@ -67,9 +67,12 @@ def jupyter_lab(folder, **environment):
         wait_for_server(server, f"http://127.0.0.1:{port}/api")
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
-            yield lambda *cells, **options: Notebook(
-                browser, folder, f"http://127.0.0.1:{port}", token, cells, **options
-            )
+
+            def open_notebook(*cells, **options):
+                return Notebook(browser, folder, f"http://127.0.0.1:{port}", token, cells, **options)
+
+            open_notebook.browser = browser
+            yield open_notebook
             browser.close()
     finally:
         server.terminate()

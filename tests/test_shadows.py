@@ -49,7 +49,7 @@ def test_it_matches_monte_carlo(rng, given):
         weights *= stats.lognorm(np.log(1.4), scale=0.45 * z).pdf(penumbra)
     found = wb.ShadowInference(*given)
     for marginal, samples, tolerance in ((found.depth, z, 0.01 * z_max), (found.direction, theta, 0.6)):
-        median = np.quantile(samples, 0.5, weights=weights, method="inverted_cdf")
+        median = float(np.quantile(samples, 0.5, weights=weights, method="inverted_cdf"))
         assert [marginal.mean, marginal.median] == pytest.approx(
             [np.average(samples, weights=weights), median], abs=tolerance
         )

@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stdout.reconfigure(encoding="utf-8")  # A Windows pipe could not take γ otherwise.
     parser = _parser()
     options, for_jupyter = parser.parse_known_args(given)
-    if options.command != "lab":
+    if options.command not in ("lab", "app"):
         parser.parse_args(given)
     try:
         options.run(options, for_jupyter)
@@ -30,28 +30,36 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 # Commands import what they need themselves, so that --help does not wait for numba and pandas.
-def _lab(options: argparse.Namespace, for_jupyter: Sequence[str]) -> None:
-    launch.start_lab(options.folder, for_jupyter)
+def _serve(options: argparse.Namespace, for_jupyter: Sequence[str]) -> None:
+    (launch.start_app if options.command == "app" else launch.start_lab)(options.folder, for_jupyter)
 
 
 def _reproduce(options: argparse.Namespace, _rest: Sequence[str]) -> None:
-    from workbench import checks, report
+    from workbench import checks, cluster, report
 
-    parts: dict[str, Callable[[], report.Report]] = {
-        "shadows": report.shadows,
-        "wires": lambda: report.wires(options.objects, options.trials, options.seed),
-        "complexity": lambda: report.complexity_experiments(options.max_views, options.seed),
-        "beyond": lambda: report.complexity_beyond(options.beyond, options.seed),
-    }
-    report.publish([parts[checks.choice("part", name, parts)] for name in options.parts or parts], options.out)
+    with cluster.executor_at(options.scheduler) as executor:
+        parts: dict[str, Callable[[], report.Report]] = {
+            "shadows": report.shadows,
+            "wires": lambda: report.wires(options.objects, options.trials, options.seed, executor),
+            "complexity": lambda: report.complexity_experiments(options.max_views, options.seed, executor),
+            "beyond": lambda: report.complexity_beyond(options.beyond, options.seed, executor),
+        }
+        report.publish([parts[checks.choice("part", name, parts)] for name in options.parts or parts], options.out)
 
 
 def _complexity(options: argparse.Namespace, _rest: Sequence[str]) -> None:
-    from workbench import report
+    from workbench import cluster, report
 
-    warnings.showwarning = lambda message, *_: print(f"workbench: {message}", file=sys.stderr)
-    given = {name: value for name, value in vars(options).items() if name not in ("command", "run", "out")}
-    report.publish([lambda: report.mesh_complexity(**given)], options.out)
+    given = {name: value for name, value in vars(options).items() if name not in ("command", "run", "out", "scheduler")}
+    with cluster.executor_at(options.scheduler) as executor, warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_: print(f"workbench: {message}", file=sys.stderr)
+        report.publish([lambda: report.mesh_complexity(executor=executor, **given)], options.out)
+
+
+def _key(options: argparse.Namespace, _rest: Sequence[str]) -> None:
+    from workbench.course import answer_key
+
+    print(answer_key(options.class_code))
 
 
 def _warm(_options: argparse.Namespace, _rest: Sequence[str]) -> None:
@@ -64,19 +72,19 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="workbench", description="Live labs for ideal-observer analysis of vision.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True)
-    lab = commands.add_parser(
-        "lab",
-        help="open the notebooks in JupyterLab (the default)",
-        epilog="Other options, such as --port=8890 or --no-browser, go to JupyterLab.",
-        allow_abbrev=False,
-    )
-    lab.add_argument(
-        "--folder",
-        type=Path,
-        default=launch.DEFAULT_FOLDER,
-        help="where your copies of the notebooks live (%(default)s)",
-    )
-    lab.set_defaults(run=_lab)
+    for name, does, server in [
+        ("lab", "open the notebooks in JupyterLab (the default)", "JupyterLab"),
+        ("app", "open the labs as a web app, with no code in view", "Voilà"),
+    ]:
+        epilog = f"Other options, such as --port=8890 or --no-browser, go to {server}."
+        serve = commands.add_parser(name, help=does, epilog=epilog, allow_abbrev=False)
+        serve.add_argument(
+            "--folder",
+            type=Path,
+            default=launch.DEFAULT_FOLDER,
+            help="for your notebooks and trial files (%(default)s)",
+        )
+        serve.set_defaults(run=_serve)
 
     reproduce = commands.add_parser("reproduce", help="compute the papers' claims and print the verdicts")
     reproduce.add_argument(
@@ -108,8 +116,12 @@ def _parser() -> argparse.ArgumentParser:
     for command in (reproduce, measure):
         command.add_argument("--max-views", type=int, default=24_576, help="of each object (%(default)s)")
         command.add_argument("--seed", type=int, default=0, help="fixes all random numbers (%(default)s)")
+        command.add_argument("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
         command.add_argument(
             "--out", type=Path, metavar="FOLDER", help="also write figures and tables to this new folder"
         )
+    key = commands.add_parser("key", help="print the assignment's answer key for a class code")
+    key.add_argument("class_code", metavar="CODE")
+    key.set_defaults(run=_key)
     commands.add_parser("warm", help="compile the kernels now, so that no lab has to wait").set_defaults(run=_warm)
     return parser

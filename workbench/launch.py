@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 DEFAULT_FOLDER = Path("ideal-observer-notebooks")
+APP = "app.ipynb"
 _RECORD = ".workbench-copies"
 
 
@@ -50,6 +51,14 @@ def start_lab(folder: Path, options: Sequence[str]) -> None:
     # Jupyter prints a link that works only if it takes the token for one of its own.
     server.identity_provider.token_generated = True
     server.start()
+
+
+def start_app(folder: Path, options: Sequence[str]) -> None:
+    """Serve the labs as a web app with no code in view, on this machine only and behind a token."""
+    from voila.app import Voila
+
+    copy_notebooks(folder)
+    Voila.launch_instance([str(folder.resolve() / APP), "--Voila.ip=127.0.0.1", "--Voila.auto_token=True", *options])
 
 
 def _digest(content: bytes) -> str:

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 
 _QUOTA = Path("/sys/fs/cgroup/cpu.max")
-_AHEAD_ON_A_CLUSTER = 256
+_AHEAD_ON_A_CLUSTER, _BYTES_AHEAD = 256, 200_000_000
 
 
 def granted_cpus() -> int:
@@ -23,13 +23,17 @@ def granted_cpus() -> int:
 
 
 def in_order(
-    function: Callable[..., Result], chunks: Iterable[tuple[Any, ...]], executor: Executor | None = None
+    function: Callable[..., Result],
+    chunks: Iterable[tuple[Any, ...]],
+    executor: Executor | None = None,
+    chunk_bytes: int = 1,
 ) -> Generator[Result, None, None]:
     """Yield ``function(*chunk)`` for each chunk in turn. Closing the generator cancels the rest."""
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise TypeError(f"executor must be a concurrent.futures.Executor or None, not {executor!r}.")
     pool = executor or ThreadPoolExecutor(granted_cpus(), thread_name_prefix="workbench")
-    ahead = _AHEAD_ON_A_CLUSTER if executor else 4 * granted_cpus()
+    # Enough goes out to keep a cluster busy, but not so much that the copies fill the memory.
+    ahead = max(8, min(_AHEAD_ON_A_CLUSTER, _BYTES_AHEAD // chunk_bytes)) if executor else 4 * granted_cpus()
     waiting = iter(chunks)
     running: deque[Future[Result]] = deque()
     try:

@@ -1,6 +1,7 @@
 """What the commands print, and the figures and tables that they write."""
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -59,10 +60,10 @@ def publish(parts: Sequence[Callable[[], Report]], folder: Path | None) -> None:
                 )
 
 
-def wires(objects: int, trials: int, seed: int) -> Report:
+def wires(objects: int, trials: int, seed: int, executor: Executor | None) -> Report:
     """Liu and Kersten's claims and figures."""
-    with tqdm(total=2 * len(KINDS) * objects, desc="Wires", leave=False, disable=None) as bar:
-        found = liu_kersten_1998.simulate(objects, trials, seed, bar.update)
+    with tqdm(total=2 * len(KINDS), desc="Wires", leave=False, disable=None) as bar:
+        found = liu_kersten_1998.simulate(objects, trials, seed, executor, bar.update)
     table, grid = claims_table(liu_kersten_1998.all_claims(found)), found.grid
     return Report(
         f"Liu & Kersten (1998), simulated on {objects} random wires of each class, "
@@ -95,10 +96,10 @@ def shadows() -> Report:
     return Report(text + markdown(table), {"shadows-claims": table}, figures)
 
 
-def complexity_experiments(max_views: int, seed: int) -> Report:
+def complexity_experiments(max_views: int, seed: int, executor: Executor | None) -> Report:
     """Tjan and Legge's claims and figures."""
     with tqdm(total=len(tjan_legge_1998.PANELS), desc="View complexity", leave=False, disable=None) as bar:
-        panels = tjan_legge_1998.simulate(max_views, seed, bar.update)
+        panels = tjan_legge_1998.simulate(max_views, seed, executor, bar.update)
     table = claims_table(tjan_legge_1998.all_claims(panels))
     by_criterion = {
         f"{criterion:.0%} correct": panels["geometric"].estimate(criterion) for criterion in tjan_legge_1998.CRITERIA
@@ -116,9 +117,9 @@ def complexity_experiments(max_views: int, seed: int) -> Report:
     )
 
 
-def complexity_beyond(max_views: int, seed: int) -> Report:
+def complexity_beyond(max_views: int, seed: int, executor: Executor | None) -> Report:
     """Where wires and peas level off, or how far they are from it."""
-    panels, rows = tjan_legge_1998.beyond(max_views, seed), []
+    panels, rows = tjan_legge_1998.beyond(max_views, seed, executor), []
     for name, result in panels.items():
         known, unknown = (result.snrs(known=known).mean(axis=0) for known in (True, False))
         for size, low, high in list(zip(result.sizes, known, unknown, strict=True))[::-2][2::-1]:

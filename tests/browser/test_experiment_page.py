@@ -110,6 +110,7 @@ def test_naming_by_tapping_and_shadows(notebook, tmp_path):
     nb = experiment(notebook, tmp_path, "'naming', trials=4, ")
     start(nb, "a")
     play(nb, 12, lambda: "2")
+    expect(nb.lab.locator(".wb-screen")).to_have_attribute("data-state", "trial")
     nb.lab.get_by_role("button", name="Cylinder").click()
     expect(nb.lab.locator(".wb-screen")).to_have_attribute("data-state", "end")
     assert wb.read_trials(tmp_path).response.tolist() == ["cone"] * 3 + ["cylinder"]

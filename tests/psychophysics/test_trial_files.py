@@ -44,7 +44,7 @@ VARIANTS = {
     "german.csv": text(respelled("WAHR", "FALSCH"), ";", ",").encode(),
     "no-last-newline.csv": text().rstrip().encode(),
     "half-written.csv": (text() + "0.7,").encode(),
-    "book.xlsx": workbook([["A title"], [], *respelled(True, False)]),
+    "book.xlsx": workbook([["A title", "", ""], ["", "", ""], *respelled(True, False)]),
 }
 
 

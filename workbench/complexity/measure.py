@@ -131,7 +131,8 @@ def _gathering(
             if size > head:
                 yield from ((index, start, min(start + CHUNK, size)) for start in range(first, size, CHUNK))
 
-    with closing(in_order(chunk_evidence, ((design, *chunk) for chunk in chunks()), executor)) as results:
+    size_sent = sum(2 * surface.points.nbytes for surface in design.objects.surfaces)
+    with closing(in_order(chunk_evidence, ((design, *chunk) for chunk in chunks()), executor, size_sent)) as results:
         # A task must hold its test views (footnote 5), so while it is small each test set has its own block.
         waiting = chunks()
         for index, size in order:

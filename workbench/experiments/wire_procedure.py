@@ -51,9 +51,7 @@ class WireProcedure(Procedure):
 
     @classmethod
     def for_class(cls, class_code: str, seed: int, trials: int, kind: str) -> "WireProcedure":
-        """Unequal segments keep an observer that has learned nothing from doing well."""
-        wire = Wire.random(kind, class_seed(class_code), unequal=True)
-        return cls(seed, trials, WireTask(Wire(wire.vertices.round(4), kind)))
+        return cls(seed, trials, WireTask(wire_of_class(class_code, kind)))
 
     @classmethod
     def from_row(cls, row: Row) -> "WireProcedure":
@@ -110,6 +108,11 @@ class WireProcedure(Procedure):
         # On the rare trial that would leave the field, both pictures are drawn smaller.
         field = max(FIELD, float(np.abs(objects[..., :2]).max()) + 2 * BALL_RADIUS)
         return [picture(vertices / field, BALL_RADIUS / field, self.task.wire.kind != "balls") for vertices in objects]
+
+
+def wire_of_class(class_code: str, kind: str = "irregular") -> Wire:
+    """A class's wire. Its segments are unequal, or an observer that has learned nothing would do well."""
+    return Wire(Wire.random(kind, class_seed(class_code), unequal=True).vertices.round(4), kind)
 
 
 def task_of(row: Row) -> WireTask:

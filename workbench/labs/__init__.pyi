@@ -1,3 +1,4 @@
+from .app import App as App
 from .class_results import ClassResults as ClassResults
 from .complexity_lab import ComplexityLab as ComplexityLab
 from .experiment import Experiment as Experiment

@@ -5,6 +5,7 @@ tested on random wires of the same classes, and those about people only through 
 """
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,26 +55,29 @@ class Simulation:
 
 
 def simulate(
-    objects: int = 12, trials: int = 2000, seed: int = 0, step: Callable[[], object] = lambda: None
+    objects: int = 12,
+    trials: int = 2000,
+    seed: int = 0,
+    executor: Executor | None = None,
+    step: Callable[[], object] = lambda: None,
 ) -> Simulation:
-    """Run every model on this many random wires of each class. ``step`` is called twice for each wire."""
+    """Run every model on this many random wires of each class. ``step`` is called twice for each class."""
     wires = studies.random_wires(
         checks.integer("objects", objects, 2, 200), checks.integer("seed", seed, 0), allow_flat=True
     )
     tasks = {number: WireTask(wire) for number, wire in enumerate(wires)}
     grids, tables = [], []
-    for number, task in tasks.items():
-        grids.append(
-            studies.affine_grid({number: task}, studies.PAPER_GAMMAS, studies.PAPER_COPIES, trials, 2 * seed + 1)
+    for kind in KINDS:
+        own = {number: task for number, task in tasks.items() if task.wire.kind == kind}
+        grid = studies.affine_grid(
+            own, studies.PAPER_GAMMAS, studies.PAPER_COPIES, trials, 2 * seed + 1, executor=executor
         )
         step()
-    grid = pd.concat(grids, ignore_index=True)
-    best = {kind: studies.best_affine(part) for kind, part in grid[grid["views"] == "novel"].groupby("kind")}
-    for number, task in tasks.items():
-        more = {BEST_AFFINE: best[task.wire.kind], _SUMMED: AffineNearestNeighbor("sum")}
-        tables.append(studies.thresholds({number: task}, {**studies.OBSERVERS, **more}, trials, 2 * seed))
+        more = {BEST_AFFINE: studies.best_affine(grid[grid["views"] == "novel"]), _SUMMED: AffineNearestNeighbor("sum")}
+        tables.append(studies.thresholds(own, {**studies.OBSERVERS, **more}, trials, 2 * seed, executor=executor))
+        grids.append(grid)
         step()
-    observers = pd.concat(tables, ignore_index=True)
+    grid, observers = (pd.concat(parts, ignore_index=True) for parts in (grids, tables))
     person = studies.thresholds(tasks, {"Simulated person": SimulatedPerson(AffineIdeal())}, trials, 2 * seed)
     return Simulation(grid, observers, studies.efficiencies(observers, person, TARGET_SD).assign(simulated=True))
 

@@ -5,6 +5,7 @@ descriptions, and the geometric solids' sizes were chosen to land near its 700.
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
 
@@ -37,22 +38,29 @@ CRITERIA = (0.4, 0.5, 0.6, 0.7, 0.79, 0.9, 0.95)
 _TEST_SETS = 8
 
 
-def simulate(max_views: int = PAPER_VIEWS, seed: int = 0, step: Callable[[], object] = lambda: None) -> Panels:
+def simulate(
+    max_views: int = PAPER_VIEWS,
+    seed: int = 0,
+    executor: Executor | None = None,
+    step: Callable[[], object] = lambda: None,
+) -> Panels:
     """Every panel of Experiments 1–5, with twice the paper's test sets. ``step`` is called after each."""
     found = {}
     for name, (members, options) in PANELS.items():
         options = options | {"seed": 2 * seed + options.get("seed", 0)}
         found[name] = view_complexity(
-            map(named_object, members), max_views, test_sets=_TEST_SETS, progress=False, **options
+            map(named_object, members), max_views, executor=executor, test_sets=_TEST_SETS, progress=False, **options
         )
         step()
     return found
 
 
-def beyond(max_views: int, seed: int = 0) -> Panels:
+def beyond(max_views: int, seed: int = 0, executor: Executor | None = None) -> Panels:
     """Wires and peas with more views than the paper could store."""
     return {
-        f"{name} beyond": view_complexity(map(named_object, SETS[name]), max_views, seed=2 * seed, test_sets=_TEST_SETS)
+        f"{name} beyond": view_complexity(
+            map(named_object, SETS[name]), max_views, seed=2 * seed, executor=executor, test_sets=_TEST_SETS
+        )
         for name in ("wires", "peas")
     }
 

@@ -67,5 +67,5 @@ function add(parent, tag, properties) {
 async function comeIntoView(el) {
   for (let frames = 0; frames < 300 && !el.closest(".jp-Notebook"); frames++) await new Promise(requestAnimationFrame);
   const lab = el.closest(".wb-lab");
-  if (lab && lab === el.closest(".jp-Notebook")?.querySelector(".wb-lab")) lab.scrollIntoView({ block: "nearest" });
+  if (lab && lab === el.closest(".jp-Notebook")?.querySelector(".wb-lab:not(.wb-menu)")) lab.scrollIntoView({ block: "nearest" });
 }

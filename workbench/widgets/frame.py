@@ -40,11 +40,18 @@ class Toolbar(anywidget.AnyWidget):
             self._act(message["action"], message.get("value"))
 
 
-class _TabBar(anywidget.AnyWidget):
+class TabBar(anywidget.AnyWidget):
+    """A row of titles, with those in ``shown`` marked."""
+
     _esm = asset("tabs.js")
 
     titles = traitlets.List(traitlets.Unicode()).tag(sync=True)
     shown = traitlets.List(traitlets.Unicode()).tag(sync=True)
+
+    def __init__(self, titles: Sequence[str], on_choose: Callable[[str], None]) -> None:
+        super().__init__(titles=list(titles))
+        self.add_class("wb-tabs")
+        self.on_msg(lambda _widget, message, _buffers: on_choose(message["choose"]))
 
 
 class Deck(ipywidgets.Box):
@@ -52,9 +59,7 @@ class Deck(ipywidgets.Box):
 
     def __init__(self, pages: Mapping[str, ipywidgets.DOMWidget], on_choose: Callable[[str], None]) -> None:
         self._pages, self._recent = dict(pages), list(pages)
-        self._bar = _TabBar(titles=list(pages))
-        self._bar.add_class("wb-tabs")
-        self._bar.on_msg(lambda _widget, message, _buffers: on_choose(message["choose"]))
+        self._bar = TabBar(list(pages), on_choose)
         super().__init__([self._bar, *pages.values()])
         self.add_class("wb-deck")
         for page in pages.values():

@@ -1,6 +1,7 @@
 """The paper's designs, and ours beside them, as tables with a row for each object."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
 
@@ -66,23 +67,32 @@ def task_seed(seed: int, number: int) -> int:
 
 
 def thresholds(
-    tasks: Tasks, observers: Mapping[str, Observer], trials: int, seed: int, views: Any = CONDITIONS
+    tasks: Tasks,
+    observers: Mapping[str, Observer],
+    trials: int,
+    seed: int,
+    views: Any = CONDITIONS,
+    executor: Executor | None = None,
 ) -> pd.DataFrame:
     """A `sweep` in which each task has its own trials, and `observer` holds the given names."""
-    plans = (
-        Sweep({number: task}, list(observers.values()), views, trials, task_seed(seed, number))
-        for number, task in tasks.items()
-    )
-    table = as_table([row for plan in plans for part in plan.run() for row in part])
+    seeds = {number: task_seed(seed, number) for number in tasks}
+    plan = Sweep(tasks, list(observers.values()), views, trials, seeds)
+    table = as_table([row for part in plan.run(executor) for row in part])
     return table.assign(observer=np.resize(list(observers), len(table)))
 
 
 def affine_grid(
-    tasks: Tasks, gammas: Sequence[float], copies: Sequence[int], trials: int, seed: int, views: Any = CONDITIONS
+    tasks: Tasks,
+    gammas: Sequence[float],
+    copies: Sequence[int],
+    trials: int,
+    seed: int,
+    views: Any = CONDITIONS,
+    executor: Executor | None = None,
 ) -> pd.DataFrame:
     """The affine ideal at every γ and m."""
     grid = {f"γ = {gamma:g}, m = {m}": AffineIdeal(gamma, m) for gamma in gammas for m in copies}
-    return thresholds(tasks, grid, trials, seed, views)
+    return thresholds(tasks, grid, trials, seed, views, executor)
 
 
 def best_affine(grid: pd.DataFrame) -> AffineIdeal:

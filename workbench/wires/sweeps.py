@@ -99,9 +99,9 @@ def as_table(rows: Sequence[Row]) -> pd.DataFrame:
 
 
 class Sweep:
-    """A checked sweep, which can be run a part at a time. The arguments are those of `sweep`."""
+    """A checked sweep, which can be run a part at a time. It takes what `sweep` does, or a seed for each task."""
 
-    def __init__(self, tasks: Any, observers: Any, views: Any = CONDITIONS, trials: int = 2000, seed: int = 0) -> None:
+    def __init__(self, tasks: Any, observers: Any, views: Any = CONDITIONS, trials: int = 2000, seed: Any = 0) -> None:
         named = tasks if isinstance(tasks, Mapping) else dict(enumerate(listed(tasks)))
         self._tasks = {name: check_task(task) for name, task in named.items()}
         self._observers = [check_observer(observer) for observer in listed(observers)]
@@ -109,7 +109,8 @@ class Sweep:
             views = {checks.choice("views", name, CONDITIONS): name for name in listed(views)}
         self._views = dict(views)
         self._trials = checks.integer("trials", trials, MIN_TRIALS, MAX_TRIALS)
-        self._seed = checks.integer("seed", seed, 0)
+        seeds = seed if isinstance(seed, Mapping) else dict.fromkeys(self._tasks, seed)
+        self._seeds = {name: checks.integer("seed", seeds[name], 0) for name in self._tasks}
         for name, given in {"tasks": self._tasks, "observers": self._observers, "views": self._views}.items():
             if not given:
                 raise ValueError(f"{name} is empty, so there is nothing to sweep.")
@@ -124,7 +125,8 @@ class Sweep:
         groups = [(group, [_describe(observer) for observer in group]) for group in self._groups()]
         places = [(task, views, group) for task in self._tasks for views in self._views for group in groups]
         chunks = (
-            (self._tasks[task], group[0], self._views[views], self._trials, self._seed) for task, views, group in places
+            (self._tasks[task], group[0], self._views[views], self._trials, self._seeds[task])
+            for task, views, group in places
         )
         with closing(in_order(_thresholds, chunks, executor)) as results:
             for (task, views, (_, described)), (estimates, filled_in) in zip(places, results, strict=True):

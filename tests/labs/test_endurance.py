@@ -1,0 +1,143 @@
+"""Random changes through each lab's own controls, most of them while earlier work is running.
+
+``make endurance`` makes ten thousand on each.
+"""
+
+import gc
+import math
+import random
+import threading
+from pathlib import Path
+
+import ipywidgets
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+from widget_tools import inside
+
+import workbench as wb
+from workbench.labs import ClassResults, ComplexityLab, Experiment, ObserverLab, ShadowLab, SweepLab
+from workbench.widgets.checklist import Checklist
+from workbench.widgets.controls import Slider
+from workbench.widgets.figure import LiveFigure
+from workbench.widgets.gallery import Gallery
+from workbench.widgets.scoreboard import Scoreboard
+from workbench.widgets.stage import Stage
+
+LABS = {
+    ObserverLab: {},
+    SweepLab: {"trials": 200},
+    ComplexityLab: {"max_views": 256},
+    ShadowLab: {},
+    ClassResults: {"simulated": True},
+}
+REFUSALS = (
+    "must be noisier",
+    "above chance",
+    "at least two objects",
+    "objects in the lab",
+    "no density",
+    "Unknown",
+    "above the target's",
+)
+SHOWN = {LiveFigure: "spec", Gallery: "pixels", Scoreboard: "rows"}
+
+
+def random_change(lab, rng):
+    kinds = Slider, Slider, Slider, ipywidgets.Dropdown, ipywidgets.Button, ipywidgets.Checkbox, Checklist, Stage
+    control = rng.choice([each for kind in kinds for each in inside(lab, kind)] + ["tab", "tab", "toolbar"])
+    if isinstance(control, Slider):
+        low, high = control.low, control.high
+        value = low * (high / low) ** rng.random() if control.log else rng.uniform(low, high)
+        control.asked = [control.asked[0] + 1, str(round(value) if control.whole else value)]
+    elif isinstance(control, ipywidgets.Dropdown):
+        control.index = rng.randrange(len(control.options))
+    elif isinstance(control, ipywidgets.Button):
+        control.disabled or control.click()
+    elif isinstance(control, ipywidgets.Checkbox):
+        control.value = not control.value
+    elif isinstance(control, Checklist):
+        control.names and control._handle_custom_msg({"toggle": rng.choice(control.names)}, [])
+    elif isinstance(control, Stage):
+        control._grip.quaternion = tuple(Rotation.random(rng=rng.getrandbits(30)).as_quat())
+    elif control == "tab":
+        lab.tab = rng.choice(lab._tabs)
+    else:
+        action = rng.choice(["preset", "reset", "code", "cancel", "resume"])
+        lab._act(action, rng.choice(list(lab.presets)))
+
+
+def fresh_parts(lab):
+    """What is in view and does not look stale."""
+    assert lab.wait(600)
+    parts = {
+        (kind, i): getattr(each, name)
+        for kind, name in SHOWN.items()
+        for i, each in enumerate(inside(lab, kind))
+        if not each.stale
+    }
+    return parts | ({} if lab._footer.stale else {"sentence": lab._footer.sentence})
+
+
+def footprint():
+    gc.collect()
+    status = Path("/proc/self/statm")
+    return int(status.read_text().split()[1]) * 4096 if status.exists() else 0
+
+
+@pytest.mark.parametrize("kind", LABS, ids=lambda kind: kind.__name__)
+def test_a_lab_endures(kind, request):
+    changes, rng = request.config.getoption("changes"), random.Random(0)
+    registry, threads = ipywidgets.widgets.widget._instances, threading.active_count()
+    widgets_before, lab, memory = set(registry), kind(**LABS[kind]), []
+    widgets = len(registry)
+    for change in range(1, changes + 1):
+        random_change(lab, rng)
+        assert not lab.error or any(words in lab.error for words in REFUSALS), lab.error
+        assert len(registry) < widgets + 30
+        if change % 7 == 0:
+            lab.wait(0.02)
+        if change % math.ceil(changes / max(2, changes // 500)) == 0:
+            shown, twin = fresh_parts(lab), kind(**LABS[kind], tab=lab.tab)
+            twin._adopt(lambda: lab._settings)
+            assert [key for key, value in shown.items() if value != fresh_parts(twin)[key]] == []
+            twin.close()
+            twin.wait()
+            memory.append(footprint())
+    if len(memory) >= 10:
+        assert np.median(memory[-5:]) - np.median(memory[len(memory) // 2 :][:5]) < 40e6
+        print(f"\n{kind.__name__}: {' '.join(f'{each / 1e6:.0f}' for each in memory)} MB")
+    lab.close()
+    assert lab.wait(600)
+    assert set(registry) == widgets_before
+    for thread in threading.enumerate():
+        if thread.name.startswith("workbench"):
+            thread.join(60)
+    assert threading.active_count() <= threads
+
+
+def test_the_experiment_endures(request, tmp_path):
+    rng, experiment = random.Random(0), Experiment(folder=tmp_path, trials=20)
+    widgets, answered = len(ipywidgets.widgets.widget._instances), 0
+    for _ in range(request.config.getoption("changes")):
+        view = experiment._screen.view
+        message = {
+            "action": {"start": "start", "end": "again"}.get(view["kind"], "respond"),
+            "pseudonym": "a",
+            "class_code": "c",
+        }
+        repeat = rng.random() < 0.1
+        message |= {
+            "number": view["number"] - repeat,
+            "response": rng.choice(["left", "right"]),
+            "rt_ms": 1.0,
+            "onset_ms": 1.0,
+        }
+        answered += view["kind"] == "trial" and not repeat
+        experiment._screen._handle_custom_msg(message, [])
+        assert not experiment._screen.view["error"]
+        assert not experiment._footer.error
+    assert len(ipywidgets.widgets.widget._instances) == widgets
+    assert sum(len(each.record.rows) for each in wb.read_class(tmp_path).outcomes) == answered
+    experiment.close()
+    assert experiment.wait(600)

@@ -1,0 +1,150 @@
+"""The course's exercises. Each answer is computed, and the assignment's follow from the class code."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+import workbench as wb
+from workbench import checks
+from workbench.experiments.pooling import power
+from workbench.experiments.runs import checked_name
+from workbench.experiments.wire_procedure import wire_of_class
+from workbench.wires.task import WireTask
+from workbench.wires.wire import TEACHING_WIRE
+
+_TRIALS = 50_000
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A question, how to compute its answer from a task, and how far off an answer may be, as a factor."""
+
+    question: str
+    solve: Callable[[WireTask], float]
+    hint: str
+    within: float = 1.12
+
+
+def class_task(class_code: str) -> WireTask:
+    """The task with the wire that this class learns in `Experiment`."""
+    return WireTask(wire_of_class(checked_name("class code", class_code)))
+
+
+def check(name: str, answer: Any, class_code: str | None = None) -> None:
+    """Say whether an answer is right, without giving it away. Leave ``...`` in place until you have one."""
+    exercise = (EXERCISES if class_code is None else ASSIGNMENT)[
+        checks.choice("exercise", name, EXERCISES if class_code is None else ASSIGNMENT)
+    ]
+    if answer is ...:
+        print("Put your answer in place of the three dots, and run the cell again.")
+        return
+    given, right = checks.number("The answer", getattr(answer, "value", answer)), _solved(name, class_code)
+    if right / exercise.within <= given <= right * exercise.within:
+        print("✓ Right.")
+    else:
+        print(f"✗ Too {'low' if given < right else 'high'}. {exercise.hint}")
+
+
+def answer_key(class_code: str) -> str:
+    """The assignment's questions with this class's answers."""
+    lines = [f"Answer key for the class code {class_code!r}. All are simulated, from {_TRIALS:,} trials a threshold.\n"]
+    for name, exercise in ASSIGNMENT.items():
+        right = _solved(name, class_code)
+        lines.append(
+            f"{name}. {exercise.question}\n   {right:.3g} (accept "
+            f"{right / exercise.within:.3g} to {right * exercise.within:.3g})"
+        )
+    return "\n".join(lines)
+
+
+@cache
+def _solved(name: str, class_code: str | None) -> float:
+    if class_code is None:
+        return EXERCISES[name].solve(WireTask(TEACHING_WIRE))
+    return ASSIGNMENT[name].solve(class_task(class_code))
+
+
+def _threshold(task: WireTask, observer: Any, views: str) -> float:
+    return wb.threshold(task, observer, views, _TRIALS).value
+
+
+def _efficiency(task: WireTask, views: str) -> float:
+    return wb.efficiency(*(_threshold(task, each, views) for each in (wb.AffineIdeal(), wb.SimulatedPerson()))).value
+
+
+EXERCISES = {
+    "many copies": Exercise(
+        "The novel threshold at γ = 0.05, m = 20",
+        lambda task: _threshold(task, wb.AffineIdeal(0.05, 20), "novel"),
+        "Set m to 20 and read the sentence under the lab.",
+        1.09,
+    ),
+    "known view": Exercise(
+        "The threshold of an observer that knows the view",
+        lambda task: task.target_sd * math.sqrt(stats.f.ppf(0.75, 10, 10)),
+        "The ratio of two χ² variables with 10 degrees of freedom is F(10, 10): see scipy.stats.f.ppf.",
+        1.01,
+    ),
+    "paper's gamma": Exercise(
+        "The paper's γ = 0.4 in our units", lambda task: 0.4 * task.target_sd, "Its γ is in units of σ.", 1.02
+    ),
+    "efficiency": Exercise(
+        "The efficiency of a threshold of 0.70 against 0.37",
+        lambda task: wb.efficiency(0.37, 0.70).value,
+        "Square each threshold, and take away the target's variance first.",
+        1.04,
+    ),
+    "class size": Exercise(
+        "The students needed to find a factor of 2",
+        lambda task: float(3 + np.argmax(power(np.arange(3, 200), 2, 0.68) >= 0.8)),
+        "Move the slider of the last tab to 2.",
+        1.25,
+    ),
+    "silhouettes": Exercise(
+        "The threshold SNR for silhouettes of the geometric solids at 1,024 views",
+        lambda task: float(
+            wb.view_complexity(wb.object_set("geometric"), 1024, silhouette=True, progress=False).snrs()[:, -1].mean()
+        ),
+        "Pass silhouette=True and max_views=1024, and average the last size over test sets.",
+        1.15,
+    ),
+    "median depth": Exercise(
+        "The median depth for x = 1 and z_max = 10",
+        lambda task: wb.ShadowInference(1, 10).depth.median,
+        "Choose absolute loss in the Bayes tab.",
+        1.03,
+    ),
+}
+ASSIGNMENT = {
+    "1": Exercise(
+        "The paper's affine observer's threshold on learned views, in cm",
+        lambda task: _threshold(task, wb.AffineIdeal(), "learned"),
+        "wb.AffineIdeal() has the paper's setting.",
+        1.05,
+    ),
+    "2": Exercise(
+        "The same on novel views", lambda task: _threshold(task, wb.AffineIdeal(), "novel"), 'Pass views="novel".'
+    ),
+    "3": Exercise(
+        "The 2D/2D ideal's threshold on novel views",
+        lambda task: _threshold(task, wb.Ideal2D2D(), "novel"),
+        "Use wb.Ideal2D2D().",
+    ),
+    "4": Exercise(
+        "The no-memory control's threshold on novel views",
+        lambda task: _threshold(task, wb.NoMemory(), "novel"),
+        "Use wb.NoMemory().",
+        1.15,
+    ),
+    "5": Exercise(
+        "Novel ÷ learned efficiency of wb.SimulatedPerson(), who is purely 2D, against the paper's affine observer",
+        lambda task: _efficiency(task, "novel") / _efficiency(task, "learned"),
+        "It takes four thresholds, of 20,000 trials or more, and wb.efficiency.",
+        1.25,
+    ),
+}
