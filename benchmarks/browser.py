@@ -10,6 +10,7 @@ from tests.jupyter_driver import jupyter_lab
 from workbench.launch import shipped_notebooks
 
 FIRST = next(path for path in shipped_notebooks() if "observer-lab" in path.name)
+PEAK = """int(open(f"/proc/{}/status").read().split("VmHWM:")[1].split()[0])"""
 BARE = """
 import numpy as np
 from workbench.widgets import controls
@@ -98,18 +99,49 @@ def observer_lab(open_notebook):
             "≤ 2.5×",
             took <= 2.5 * bare,
         )
-    memory(
-        "The kernel after all that",
-        nb.python("int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])") / 1024,
-        400,
-    )
+    memory("The kernel after all that", nb.python(PEAK.format("self")) / 1024, 400)
     nb.close()
+
+
+def experiment(open_notebook):
+    for task, key in (("wires", "f"), ("naming", "1")):
+        nb = open_notebook(f"from workbench.labs import Experiment\nlab = Experiment({task!r}, pseudonym='a')\nlab")
+        nb.run_all()
+        nb.show_lab(".wb-screen form")
+        nb.lab.get_by_label("Pseudonym").press("Enter")
+        screen, times = nb.lab.locator(".wb-screen"), []
+        while len(times) < 35:
+            nb.page.wait_for_function("['page', 'trial'].includes(document.querySelector('.wb-screen').dataset.state)")
+            is_trial = screen.get_attribute("data-state") == "trial"
+            times += [float(screen.get_attribute("data-ready-ms")) / 1000] * is_trial
+            nb.page.keyboard.press(key if is_trial else "Space")
+        within(f"Response to the next stimulus ready: {task}", statistics.median(times[12:]), 0.1)
+        nb.close()
+
+
+def course_memory(open_notebook):
+    peaks = {}
+    for path in shipped_notebooks():
+        nb = open_notebook(file=path)
+        nb.run_all()
+        nb.page.wait_for_timeout(2000)
+        peaks[path.name[:2]] = nb.python(PEAK.format("self")) / 1024
+        server = nb.python(PEAK.format("{__import__('os').getppid()}")) / 1024
+        nb.close()
+    memory("The largest notebook's kernel", max(peaks.values()), 1000)
+    memory(
+        "The server with the 90-minute class's notebooks 0, 1, 2, 4 and 5",
+        server + sum(peaks[f"0{n}"] for n in "01245"),
+        2000,
+    )
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         with jupyter_lab(Path(folder)) as open_notebook:
             observer_lab(open_notebook)
+            experiment(open_notebook)
+            course_memory(open_notebook)
         with jupyter_lab(Path(folder), NUMBA_CACHE_DIR=f"{folder}/empty") as open_notebook:
             stage, plots = first_pictures(open_notebook(file=FIRST))
             row("Run All with no compiled kernels", f"the stage in {duration(stage)}, the plots in {duration(plots)}")

@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 import workbench as wb
 from benchmarks import duration, row, seconds, within
-from workbench.labs import ComplexityLab, ObserverLab, SweepLab
+from workbench.labs import ComplexityLab, ObserverLab, ShadowLab, SweepLab
 
 VIEWS = Rotation.random(50, rng=0).as_matrix()
 
@@ -59,7 +59,17 @@ def complexity_lab():
     within("Complexity lab: the toy", step(lab, "toy_views", range(1, 51)), 0.03)
 
 
+def shadow_lab():
+    lab = ShadowLab(noise_sd=0.5, light_prior="above", penumbra=1.5)
+    for lab.tab, lab.explicit in (("Bayes", "depth"), ("Bayes", "direction"), ("Light × depth", "depth")):
+        within(f"Shadow lab, {lab.tab}, {lab.explicit}: x", step(lab, "x", np.linspace(-5, 5, 83)), 0.025)
+    for lab.tab, name in (("Edges", "aperture"), ("Junctions", "over_dark")):
+        within(f"Shadow lab, {lab.tab}: {name}", step(lab, name, np.linspace(0.1, 1, 83)), 0.025)
+    within("Shadow lab: another film", step(lab, "light", ["below", "above"]), 0.025)
+
+
 if __name__ == "__main__":
     observer_lab()
     sweep_lab()
     complexity_lab()
+    shadow_lab()

@@ -1,5 +1,6 @@
 """Thresholds and sweeps against the NumPy baselines."""
 
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -86,5 +87,16 @@ def large():
 if __name__ == "__main__":
     for part in (affine, sweep, other_observers, large):
         part()
+    with tempfile.TemporaryDirectory() as empty:
+        cold = f"import os; os.environ['NUMBA_CACHE_DIR'] = {empty!r}; "
+        first = cold + "from workbench import *; threshold(WireTask(Wire.random()), AffineIdeal())"
+        row(
+            "A first threshold in a new process: cold, then warm",
+            ", ".join(duration(in_new_process(first)[0]) for _ in range(2)),
+        )
+        row(
+            "`workbench warm`, after that",
+            duration(in_new_process(cold + "from workbench import cli; cli.main(['warm'])")[0]),
+        )
     within("`import workbench`", in_new_process("import workbench")[0], 1)
     within("`workbench --help`", in_new_process("from workbench import cli; cli._parser().format_help()")[0], 0.5)

@@ -40,5 +40,7 @@ def test_a_folder_with_every_kind_of_file(opened, tmp_path):
         for lab.tab in TABS[::-1]:
             assert figures(lab)[0].data
         assert words in lab.sentence
+    lab._take_files([("more.csv", next(tmp_path.glob("shadows-*")).read_bytes())])
     lab.reset()
+    assert "c [duplicate]" in lab.left_out
     assert lab.numbers().run.nunique() == 6

@@ -84,7 +84,7 @@ def test_traits_and_sliders_follow_each_other(opened):
     lab, heard = opened(ObserverLab), []
     lab.observe(lambda change: heard.append(change.new), "m")
     before = figures(lab)
-    lab.gamma = 2
+    lab.set_trait("gamma", 2)
     assert slider(lab, "γ").value == 2
     slide(lab, "copies", 9)
     assert (lab.observer, heard) == (wb.AffineIdeal(2, 9), [9])

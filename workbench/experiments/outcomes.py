@@ -89,9 +89,14 @@ class Outcome:
         """Whether a staircase never reached its criterion."""
         return any("never reached" in track.threshold.reason for track in self.tracks.values())
 
-    def models(self) -> Mapping[str, Mapping[str, Estimate]]:
-        """Each model's `Track.signal` at threshold on the same objects, by condition."""
-        return _wire_models(self.wire_task) if self.wire_task else {IDEAL: {"noise": _ideal_naming()[0]}}
+    @property
+    def observers(self) -> tuple[str, ...]:
+        """The models that its efficiency can be against."""
+        return WIRE_OBSERVERS if self.wire_task else (IDEAL,)
+
+    def model(self, observer: str) -> Mapping[str, Estimate]:
+        """A model's `Track.signal` at threshold on the same objects, by condition."""
+        return _wire_model(self.wire_task, observer) if self.wire_task else {"noise": _ideal_naming()[0]}
 
 
 def outcome_of(record: Record) -> Outcome:
@@ -135,21 +140,21 @@ def _track(
     return Track(quest.estimate().map(from_axis), signal, levels, correct, new_quest, to_axis, from_axis)
 
 
-@lru_cache(maxsize=512)
-def _wire_models(task: WireTask) -> dict[str, dict[str, Estimate]]:
-    grid = studies.affine_grid(
-        {0: task}, (0.01, 0.05, *studies.PAPER_GAMMAS[:7:3], 2.54), (1, 20, 80), 2000, 1, "novel"
+@lru_cache(maxsize=4096)
+def _wire_model(task: WireTask, name: str) -> dict[str, Estimate]:
+    observer = studies.OBSERVERS.get(name) or studies.best_affine(
+        studies.affine_grid({0: task}, (0.01, 0.05, *studies.PAPER_GAMMAS[:7:3], 2.54), (1, 20, 80), 2000, 1, "novel")
     )
-    observers = {**studies.OBSERVERS, BEST_AFFINE: studies.best_affine(grid)}
-    return {
-        name: {
-            views: threshold(task, observers[name], views, 3000 if "3D" in name else 18_000).map(
-                lambda sd: sd**2 - task.target_sd**2
-            )
-            for views in CONDITIONS
-        }
-        for name in WIRE_OBSERVERS
-    }
+    found = {views: threshold(task, observer, views, 3000 if "3D" in name else 18_000) for views in CONDITIONS}
+    return {views: each.map(lambda sd: sd**2 - task.target_sd**2) for views, each in found.items()}
+
+
+def prepare(outcome: Outcome, observers: Sequence[str]) -> None:
+    """Simulate and remember what pooling this run against these observers will need. It is the slow part."""
+    for observer in observers:
+        outcome.model(observer)
+    if outcome.wire_task:
+        _noisy_affine(outcome.wire_task)
 
 
 def null_novel(task: WireTask, learned: Array) -> Array:

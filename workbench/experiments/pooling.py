@@ -94,9 +94,13 @@ class Roster:
                     "trials": len(track.levels),
                     **_columns("threshold", track.threshold),
                 }
-                for observer, signals in outcome.models().items():
+                for observer in outcome.observers:
                     rows.append(
-                        own | {"observer": observer, **_columns("efficiency", ratio(signals[name], track.signal))}
+                        own
+                        | {
+                            "observer": observer,
+                            **_columns("efficiency", ratio(outcome.model(observer)[name], track.signal)),
+                        }
                     )
         return pd.DataFrame(rows)
 
@@ -163,7 +167,7 @@ def pooled(outcomes: Sequence[Outcome], observer: str) -> Pooled:
     """Pool runs of one task that have trials in every condition."""
     conditions = list(outcomes[0].tracks)
     people = {name: [outcome.tracks[name].signal for outcome in outcomes] for name in conditions}
-    models = {name: [outcome.models()[observer][name] for outcome in outcomes] for name in conditions}
+    models = {name: [outcome.model(observer)[name] for outcome in outcomes] for name in conditions}
     each = {name: list(map(ratio, models[name], people[name])) for name in conditions}
     objects = len({outcome.wire_task for outcome in outcomes})
     found = Pooled(
@@ -177,7 +181,7 @@ def pooled(outcomes: Sequence[Outcome], observer: str) -> Pooled:
         return found
 
     def signals(name: str, condition: str) -> Any:
-        return np.array([outcome.models()[name][condition].value for outcome in outcomes])
+        return np.array([outcome.model(name)[condition].value for outcome in outcomes])
 
     learned, novel = (_values(people[name]) for name in conditions)
     tasks = [outcome.wire_task for outcome in outcomes if outcome.wire_task]

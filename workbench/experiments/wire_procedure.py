@@ -1,5 +1,6 @@
 """Liu and Kersten's task for a person: which of two noisy wires is closer to the one that she learned?"""
 
+import itertools
 import json
 from typing import Any
 
@@ -111,8 +112,12 @@ class WireProcedure(Procedure):
 
 
 def wire_of_class(class_code: str, kind: str = "irregular") -> Wire:
-    """A class's wire. Its segments are unequal, or an observer that has learned nothing would do well."""
-    return Wire(Wire.random(kind, class_seed(class_code), unequal=True).vertices.round(4), kind)
+    """A class's wire: one that is open enough to see, and that leaves room in the picture for its distractors.
+
+    Its segments are unequal, or an observer that has learned nothing would do well.
+    """
+    wires = (Wire.random(kind, seed, unequal=True) for seed in itertools.count(class_seed(class_code)))
+    return Wire(next(wire for wire in wires if 6.5 <= wire.radius <= 9.5).vertices.round(4), kind)
 
 
 def task_of(row: Row) -> WireTask:

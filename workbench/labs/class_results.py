@@ -2,17 +2,20 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import ipywidgets
 import numpy as np
 
-from workbench.experiments.outcomes import Outcome
+from workbench.experiments.outcomes import Outcome, prepare
 from workbench.experiments.pooling import Roster, pooled, simulated_class
 from workbench.labs import people_sentences as sentences
 from workbench.labs.class_settings import ClassSettings
 from workbench.labs.displays import Display, Steps
 from workbench.labs.lab import Lab, Parameter
+from workbench.parallel import in_order
 from workbench.plots import people, style
 from workbench.plots.style import Figure
 from workbench.psychophysics.tables import SUFFIXES
@@ -87,7 +90,7 @@ class ClassResults(Lab):
             else sorted({o.record.file for o in s.roster.outcomes})
         )
         start = "from workbench.experiments.pooling import simulated_class\n\nroster = simulated_class()"
-        if s.paths is not None or not s.simulated:
+        if not s.simulated:
             start = f"import workbench as wb\n\nroster = wb.read_class({files!r})"
         table = "table = roster.table([run not in left_out for run in roster.labels()])"
         return f"{start}\nleft_out = {sorted(s.left_out)!r}\n{table}\n"
@@ -97,7 +100,8 @@ class ClassResults(Lab):
 
     def _reset_settings(self) -> ClassSettings:
         """Uploaded files are kept, since they may be nowhere else."""
-        return ClassSettings(self._settings.paths).with_roster(self._settings.roster).changed()
+        now: ClassSettings = self._settings
+        return replace(ClassSettings(now.paths).with_roster(now.roster), simulated=now.simulated).changed()
 
     def _build(self) -> tuple[Sequence[ipywidgets.Widget], Mapping[str, ipywidgets.Widget], Sequence[Display]]:
         figures = {name: LiveFigure() for name in (PEOPLE, OBSERVERS, POWER)}
@@ -190,16 +194,19 @@ def _label(outcomes: Sequence[Outcome]) -> str:
     return f"{len(outcomes)} run{'s' * (len(outcomes) > 1)}" + f" ({simulated} simulated)" * bool(simulated)
 
 
-def _with_models(outcomes: Sequence[Outcome], draw: Callable[[], tuple[Figure, str]]) -> Steps:
-    """Each new object needs its models' thresholds first, which is the slow part."""
+def _with_models(
+    outcomes: Sequence[Outcome], observers: Sequence[str], draw: Callable[[], tuple[Figure, str]]
+) -> Steps:
+    """Each new object needs its models' thresholds first. Naming no observers means all of them."""
     if not outcomes:
         yield 1, (style.message("No runs to pool", style.wrapped(_EMPTY)), _EMPTY)
     elif outcomes[0].yes:
         yield 1, (people.seen_in_depth(outcomes, _label(outcomes)), sentences.on_shadows(outcomes, _label(outcomes)))
     else:
-        for done, outcome in enumerate(outcomes):
-            yield done / len(outcomes), None
-            outcome.models()
+        objects = list({each.wire_task: (each, observers or each.observers) for each in outcomes}.values())
+        with closing(in_order(prepare, objects)) as prepared:
+            for done, _ in enumerate(prepared):
+                yield done / len(objects), None
         yield 1, draw()
 
 
@@ -210,7 +217,7 @@ def _by_person(outcomes: Sequence[Outcome], observer: str) -> Steps:
             found, [each.record.pseudonym for each in outcomes], observer, label
         ), sentences.on_class(found, label)
 
-    return _with_models(outcomes, draw)
+    return _with_models(outcomes, [observer], draw)
 
 
 def _by_observer(outcomes: Sequence[Outcome], observer: str) -> Steps:
@@ -219,12 +226,12 @@ def _by_observer(outcomes: Sequence[Outcome], observer: str) -> Steps:
             kind: [each for each in outcomes if each.kind == kind]
             for kind in dict.fromkeys(each.kind for each in outcomes)
         }
-        found = {kind: {name: pooled(group, name) for name in group[0].models()} for kind, group in by_kind.items()}
+        found = {kind: {name: pooled(group, name) for name in group[0].observers} for kind, group in by_kind.items()}
         return people.by_observer(found, _label(outcomes)), sentences.on_class(
             pooled(outcomes, observer), f"Against {observer}"
         )
 
-    return _with_models(outcomes, draw)
+    return _with_models(outcomes, [], draw)
 
 
 def _power(outcomes: Sequence[Outcome], effect: float) -> tuple[Figure, str]:

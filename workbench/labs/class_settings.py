@@ -55,7 +55,11 @@ class ClassSettings:
             paths = changes.pop("paths")
             new = replace(new.with_roster(Roster() if paths is None else read_class(paths)), paths=paths)
         if checks.flag("simulated", changes.pop("simulated", new.simulated)) != new.simulated:
-            new = replace(new.with_roster(Roster() if new.simulated else simulated_class()), paths=None)
+            new = replace(
+                new.with_roster(Roster() if new.simulated else simulated_class()),
+                paths=None,
+                simulated=not new.simulated,
+            )
         if "left_out" in changes:
             given = [changes["left_out"]] if isinstance(changes["left_out"], str) else changes["left_out"]
             changes["left_out"] = frozenset(checks.choice("run", label, new.roster.labels()) for label in given)
@@ -83,7 +87,5 @@ class ClassSettings:
             for label, flag, each in zip(roster.labels(), roster.flags(), roster.outcomes, strict=True)
             if (chosen[id(each)] if before.get(id(each)) == flag else flag)
         )
-        new = replace(
-            self, roster=roster, left_out=left_out, simulated=any(each.record.simulated for each in roster.outcomes)
-        )
+        new = replace(self, roster=roster, left_out=left_out, simulated=False)
         return replace(new, task=self.task if self.task in new.tasks else new.tasks[0])

@@ -190,5 +190,5 @@ def _result_figures(outcome: Outcome) -> list[style.Figure]:
         return [people.seen_in_depth([outcome], "You")]
     if not all(track.threshold.known for track in outcome.tracks.values()):
         return [people.own_staircases(outcome)]
-    found = {outcome.kind: {name: pooled([outcome], name) for name in outcome.models()}}
+    found = {outcome.kind: {name: pooled([outcome], name) for name in outcome.observers}}
     return [people.own_staircases(outcome), people.by_observer(found, "You")]

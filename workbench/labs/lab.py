@@ -21,14 +21,14 @@ WAITING = "Waiting for the observer. The first run on a machine compiles it, whi
 class Parameter(traitlets.Any):
     """A trait that mirrors the attribute of the same name in the lab's settings. Setting it is an `update`."""
 
-    def __set__(self, lab: Any, value: Any) -> None:
+    def set(self, lab: Any, value: Any) -> None:
         if not same(value, self.get(lab)):
             lab.update(**{str(self.name): value})
 
     def mirror(self, lab: Any, value: Any) -> None:
         """Take a value that is already checked, and notify observers if it is new."""
         if not same(value, self.get(lab)):
-            self.set(lab, value)
+            super().set(lab, value)
 
 
 class Lab(ipywidgets.Box):

@@ -35,6 +35,16 @@ function themed(spec, scale, ink, paper) {
   });
 }
 
+// plotly neither wraps nor shrinks a title, so one that is too long for a narrow page would be cut off.
+const ruler = document.createElement("canvas").getContext("2d");
+
+function fitTitle({ title, font, width }) {
+  if (!title?.font) return;
+  const [heading, key] = title.text.split("<br>").map((line) => line.replace(/<[^>]*>/g, ""));
+  const measure = (text, weight) => ((ruler.font = `${weight} ${title.font.size}px ${font.family}`), ruler.measureText(text).width);
+  title.font.size *= Math.min(1, (width - 6) / Math.max(measure(heading, "bold"), 0.92 * measure(key, "normal")));
+}
+
 async function download(model, name) {
   const figure = themed(model.get("spec"), 1, INK, PAPER);
   const image = { format: "svg", width: 720, height: 480 };
@@ -72,6 +82,7 @@ function render({ model, el }) {
         const paper = style.getPropertyValue("--wb-paper").trim() || PAPER;
         const { data, layout } = themed(model.get("spec"), parseFloat(style.fontSize) / BASE_FONT, style.color, paper);
         Object.assign(layout, { width: el.clientWidth, height: el.clientHeight });
+        fitTitle(layout);
         await Plotly.react(plot, data, layout, { displayModeBar: false, doubleClick: false, showTips: false });
         if (!listening) {
           plot.on("plotly_click", ({ points: [{ x, y, customdata }] }) => model.send({ click: { x, y, customdata } }));

@@ -152,6 +152,13 @@ function render({ model, el }) {
     if (film) play(onset);
   }
 
+  function forget(run) {
+    if (!confirm("Delete this browser's copy of the run? Its trial file, if there is one, stays.")) return;
+    copies.delete(run);
+    localStorage.removeItem(STORE + run);
+    showStart();
+  }
+
   function showStart() {
     layOut(view.heading, view.text, [], null).remove();
     root.dataset.state = "start";
@@ -177,6 +184,7 @@ function render({ model, el }) {
       const resume = () => (root.focus({ preventScroll: true }), send("resume", { run, copy: copy ? wholeText(copy) : "" }));
       add(row, "button", { textContent: progress[0] < progress[1] ? "Continue" : "Show result", onclick: resume });
       if (copy) add(row, "button", { textContent: "Download", onclick: () => download(run) });
+      if (copy) add(row, "button", { textContent: "Forget", title: "Delete this browser's copy", onclick: () => forget(run) });
     }
   }
 

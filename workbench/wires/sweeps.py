@@ -1,10 +1,9 @@
 """Thresholds for every combination of tasks, observers and view conditions."""
 
-import threading
 import warnings
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import closing, nullcontext
+from contextlib import closing
 from itertools import groupby
 from typing import Any
 
@@ -18,6 +17,7 @@ from workbench.wires.observers.parameters import parameters
 from workbench.wires.observers.protocol import (
     Observer,
     ObserverError,
+    alone,
     check_observer,
     class_names,
     listed,
@@ -33,7 +33,6 @@ Row = dict[str, Any]
 
 _BEFORE, _AFTER = ["task", "kind", "observer"], ["views", "threshold", "low", "high", "reason"]
 _QUICK_TRIALS_PER_CHUNK = 512_000
-_ONE_AT_A_TIME = threading.RLock()
 
 
 def sweep(
@@ -148,9 +147,7 @@ def _thresholds(
     task: WireTask, group: list[Observer], views: Any, trials: int, seed: int
 ) -> tuple[list[Estimate], Row]:
     """A chunk's thresholds, and any parameter that its observer works out from the task."""
-    # A user's observer may keep state between calls, so it never runs on two threads at once.
-    ours = all(name.startswith("workbench.") for name in class_names(group[0], qualified=True))
-    with nullcontext() if ours else _ONE_AT_A_TIME:
+    with alone(group[0]):
         filled_in = _describe(settled(task, group[0])) if len(group) == 1 else {}
         return list(thresholds_on(TrialSet(task, views, trials, seed), group)), filled_in
 

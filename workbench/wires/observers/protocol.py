@@ -22,7 +22,9 @@ A subclass that changes ``score`` does not inherit the last four, which would de
 """
 
 import inspect
+import threading
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -36,6 +38,8 @@ from workbench.wires.trials import Trials
 Observer = Any
 Judge = Callable[[float], float]
 Choose = Callable[[Array, Array], Array]
+
+_ONE_AT_A_TIME = threading.RLock()
 
 
 class ObserverError(ValueError):
@@ -93,6 +97,12 @@ def class_names(observer: Observer, qualified: bool = False) -> list[str]:
     inside = [inner for inner in own_parameters(observer).values() if is_observer(inner)]
     own = f"{kind.__module__}.{kind.__name__}" if qualified else kind.__name__
     return [own, *(name for inner in inside for name in class_names(inner, qualified))]
+
+
+def alone(observer: Observer) -> AbstractContextManager[Any]:
+    """Keeps a user's observer, which may have state, from running on two threads at once. Ours have none."""
+    ours = all(name.startswith("workbench.") for name in class_names(observer, qualified=True))
+    return nullcontext() if ours else _ONE_AT_A_TIME
 
 
 def describe(observer: Observer, prefix: str = "") -> str:
@@ -204,7 +214,8 @@ def _count_right(preferences: Array) -> float:
 
 def _call(observer: Observer, method: str, function: Callable[..., Any], *arguments: Any) -> Any:
     try:
-        return function(*arguments)
+        with alone(observer):
+            return function(*arguments)
     except ObserverError:
         raise
     except Exception as error:
