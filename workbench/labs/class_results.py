@@ -1,23 +1,18 @@
 """The lecturer's view of a class's trial files."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
 import ipywidgets
 import numpy as np
 
-from workbench.experiments.outcomes import Outcome, prepare
-from workbench.experiments.pooling import Roster, pooled, simulated_class
-from workbench.labs import people_sentences as sentences
+from workbench.experiments.pooling import Roster
+from workbench.labs.class_displays import OBSERVERS, PEOPLE, POWER, displays
 from workbench.labs.class_settings import ClassSettings
-from workbench.labs.displays import Display, Steps
+from workbench.labs.displays import Display
 from workbench.labs.lab import Lab, Parameter
-from workbench.parallel import in_order
-from workbench.plots import people, style
-from workbench.plots.style import Figure
 from workbench.psychophysics.tables import SUFFIXES
 from workbench.widgets import controls
 from workbench.widgets.checklist import Checklist
@@ -25,9 +20,7 @@ from workbench.widgets.figure import LiveFigure
 from workbench.widgets.upload import Upload
 from workbench.wires.studies import PAPER_AFFINE
 
-PEOPLE, OBSERVERS, POWER = "By person", "By observer and object", "How many students?"
 MAX_UPLOAD = 100_000_000
-_EMPTY = "Upload the class's trial files, or name their folder. With no files yet, try the simulated class."
 
 
 class ClassResults(Lab):
@@ -125,7 +118,7 @@ class ClassResults(Lab):
             ",".join(SUFFIXES),
             MAX_UPLOAD,
             lambda files: self._attempt(self._take_files, files),
-            self._refuse_upload,
+            lambda error: self._show_error(ValueError(f"{error} Name their folder instead.")),
         )
         self._simulate = controls.button(
             "Simulate a class", "Thirty purely 2D observers", lambda: self._setter("simulated")(not self.simulated)
@@ -138,24 +131,7 @@ class ClassResults(Lab):
         ]
         pages = {name: controls.box("wb-page", figure) for name, figure in figures.items()}
         pages[POWER].children += (self._effect,)
-
-        def page(name: str, inputs: Callable[[ClassSettings], tuple[Any, ...]], compute: Any) -> Display:
-            return Display(
-                figures[name], inputs, compute, lambda found: found[0], page=name, slow=True, say=lambda found: found[1]
-            )
-
-        def runs(s: ClassSettings) -> tuple[Any, ...]:
-            return s.included, s.observer
-
-        return (
-            side,
-            pages,
-            [
-                page(PEOPLE, runs, _by_person),
-                page(OBSERVERS, runs, _by_observer),
-                page(POWER, lambda s: (s.included, s.effect), _power),
-            ],
-        )
+        return side, pages, displays(figures)
 
     def _show_settings(self, old: ClassSettings | None, new: ClassSettings) -> None:
         self._checklist.show(list(new.runs), [label for label in new.runs if label not in new.left_out])
@@ -177,65 +153,3 @@ class ClassResults(Lab):
     def _take_files(self, files: Sequence[tuple[str, bytes]]) -> None:
         kept = () if self.simulated else self._settings.roster.outcomes
         self._adopt(lambda: self._settings.with_roster(Roster(kept).with_files(files)).changed())
-
-    def _refuse_upload(self, size: int) -> None:
-        self._show_error(
-            ValueError(
-                f"These files are {size / 1e6:,.0f} MB, and an upload can be "
-                f"{MAX_UPLOAD // 10**6} MB. Name their folder instead."
-            )
-        )
-
-
-def _label(outcomes: Sequence[Outcome]) -> str:
-    simulated = sum(each.record.simulated for each in outcomes)
-    if simulated == len(outcomes):
-        return f"{simulated} simulated students"
-    return f"{len(outcomes)} run{'s' * (len(outcomes) > 1)}" + f" ({simulated} simulated)" * bool(simulated)
-
-
-def _with_models(
-    outcomes: Sequence[Outcome], observers: Sequence[str], draw: Callable[[], tuple[Figure, str]]
-) -> Steps:
-    """Each new object needs its models' thresholds first. Naming no observers means all of them."""
-    if not outcomes:
-        yield 1, (style.message("No runs to pool", style.wrapped(_EMPTY)), _EMPTY)
-    elif outcomes[0].yes:
-        yield 1, (people.seen_in_depth(outcomes, _label(outcomes)), sentences.on_shadows(outcomes, _label(outcomes)))
-    else:
-        objects = list({each.wire_task: (each, observers or each.observers) for each in outcomes}.values())
-        with closing(in_order(prepare, objects)) as prepared:
-            for done, _ in enumerate(prepared):
-                yield done / len(objects), None
-        yield 1, draw()
-
-
-def _by_person(outcomes: Sequence[Outcome], observer: str) -> Steps:
-    def draw() -> tuple[Figure, str]:
-        found, label = pooled(outcomes, observer), _label(outcomes)
-        return people.by_person(
-            found, [each.record.pseudonym for each in outcomes], observer, label
-        ), sentences.on_class(found, label)
-
-    return _with_models(outcomes, [observer], draw)
-
-
-def _by_observer(outcomes: Sequence[Outcome], observer: str) -> Steps:
-    def draw() -> tuple[Figure, str]:
-        by_kind = {
-            kind: [each for each in outcomes if each.kind == kind]
-            for kind in dict.fromkeys(each.kind for each in outcomes)
-        }
-        found = {kind: {name: pooled(group, name) for name in group[0].observers} for kind, group in by_kind.items()}
-        return people.by_observer(found, _label(outcomes)), sentences.on_class(
-            pooled(outcomes, observer), f"Against {observer}"
-        )
-
-    return _with_models(outcomes, [], draw)
-
-
-def _power(outcomes: Sequence[Outcome], effect: float) -> tuple[Figure, str]:
-    if len(outcomes) < 5 or outcomes[0].wire_task is None:
-        outcomes = simulated_class().outcomes
-    log_sd, label = max(float(np.std(pooled(outcomes, PAPER_AFFINE).log_differences, ddof=1)), 1e-3), _label(outcomes)
-    return people.students_needed(log_sd, effect, label), sentences.on_power(log_sd, effect, label)

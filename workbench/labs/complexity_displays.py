@@ -1,6 +1,5 @@
 """What a `ComplexityLab` computes for each display, and how it words it."""
 
-from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from workbench.complexity.measure import measuring
 from workbench.complexity.results import ComplexityResult
 from workbench.complexity.toy import ToyTask, toy_tasks
 from workbench.labs.complexity_settings import ComplexitySettings
-from workbench.labs.displays import Display, Steps
+from workbench.labs.displays import Display
 from workbench.numerics.rotations import Matrix
 from workbench.plots import complexity as plots
 from workbench.widgets.figure import LiveFigure
@@ -53,7 +52,7 @@ def displays(images: Gallery, verdict: Gallery, curve: LiveFigure, sheet: Galler
         Display(
             curve,
             lambda s: (s.design,),
-            _curve,
+            measuring,
             plots.threshold_curve,
             lambda s: (s.criterion,),
             lambda result, criterion: result.table(criterion),
@@ -80,11 +79,6 @@ def _verdict_tiles(found: tuple[tuple[str, ...], int, Trial]) -> list[Tile]:
         Tile(image, f"{marks.get(index, '')}{share:.0%} {name}", float(share), index == best)
         for index, (name, image, share) in enumerate(zip(names, trial.matches, trial.posterior, strict=True))
     ]
-
-
-def _curve(design: Design) -> Steps:
-    with closing(measuring(design)) as steps:
-        yield from steps
 
 
 def _sheet(design: Design) -> list[Tile]:

@@ -27,6 +27,9 @@ from workbench.widgets.stage import Stage
 from workbench.widgets.upload import Upload
 
 MAX_UPLOAD = 40_000_000
+_LARGER_FILES = (
+    'Put them beside the notebook and write ComplexityLab(["a.stl", "b.stl"]), or run: workbench complexity a.stl b.stl'
+)
 _RANGES = {"All rotations": "all", "Front half": "frontal", "Front, upright": "upright"}
 
 
@@ -93,11 +96,7 @@ class ComplexityLab(Lab):
     def code(self) -> str:
         """A script that gives the threshold curve."""
         s: ComplexitySettings = self._settings
-        own = [
-            name
-            for name, each in zip(s.names, s.objects, strict=False)
-            if not (isinstance(each, str) and each in RECIPES)
-        ]
+        own = list(s.cast.own)
         ours = [f"wb.named_object({name!r})" for name in s.names if name not in own]
         if s.cast.set_name:
             objects = f"wb.object_set({s.cast.set_name!r})"
@@ -131,7 +130,7 @@ table = result.thresholds(criterion={s.criterion})
             ",".join(f".{kind}" for kind in mesh_files.FORMATS),
             MAX_UPLOAD,
             lambda files: self._attempt(self._take_files, files),
-            self._refuse_upload,
+            lambda error: self._show_error(ValueError(f"{error} {_LARGER_FILES}")),
         )
         heading = ipywidgets.Label("The observer's posterior, and each object's best stored view").add_class(
             "wb-heading"
@@ -212,9 +211,7 @@ table = result.thresholds(criterion={s.criterion})
             self._stage.put(0, mesh.vertices, mesh.vertex_normals, mesh.faces)
             self._stage.frame(1, ["Drag to turn"])
         self._stage.turn_to(np.array(new.view))
-        if not new.cast.set_name:
-            given = zip(new.names, new.objects, new.cast.meshes, strict=True)
-            self._own |= {name: mesh for name, each, mesh in given if not (isinstance(each, str) and each in RECIPES)}
+        self._own |= new.cast.own
         self._checklist.show([*self._own, *(name for name in RECIPES if name not in self._own)], new.names)
         sets = {name.capitalize(): name for name in SETS}
         offered: dict[str, tuple[dict[str, Any], Any]] = {
@@ -252,11 +249,3 @@ table = result.thresholds(criterion={s.criterion})
         self.update(objects=[*mesh_files.scaled([shape.mesh for shape in shapes]), *kept])
         alone = "One file fills the image by itself. Upload files together to keep their sizes in proportion."
         self._footer.notice = " ".join(filter(None, [*(shape.note for shape in shapes), alone if kept else ""]))
-
-    def _refuse_upload(self, size: int) -> None:
-        self._show_error(
-            ValueError(
-                f"These files are {size / 1e6:,.0f} MB, and an upload can be {MAX_UPLOAD // 10**6} MB. Put them beside "
-                'the notebook and write ComplexityLab(["a.stl", "b.stl"]), or run: workbench complexity a.stl b.stl'
-            )
-        )

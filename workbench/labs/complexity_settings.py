@@ -50,9 +50,10 @@ class Cast:
         return next((name for name, members in SETS.items() if self.given in (name, members)), "")
 
     @property
-    def is_built_in(self) -> bool:
-        """Whether every object is one of ours."""
-        return bool(self.set_name) or all(isinstance(each, str) and each in RECIPES for each in self.given)
+    def own(self) -> dict[str, trimesh.Trimesh]:
+        """The objects that are the user's, by name."""
+        given = () if self.set_name else zip(self.objects.names, self.given, self.meshes, strict=True)
+        return {name: mesh for name, each, mesh in given if not (isinstance(each, str) and each in RECIPES)}
 
 
 @dataclass(frozen=True)

@@ -144,12 +144,14 @@ def _flattened(scene: trimesh.Scene) -> trimesh.Trimesh:
     """Every placed copy of every mesh, as bare triangles. trimesh's own way copies materials too."""
     points: list[Array] = [np.empty((0, 3))]
     faces: list[Array] = [np.empty((0, 3), int)]
+    count = 0
     for node in scene.graph.nodes_geometry:
         transform, name = scene.graph[node]
         part = scene.geometry[name]
         if isinstance(part, trimesh.Trimesh) and len(part.faces):
-            faces.append(part.faces + sum(map(len, points)))
+            faces.append(part.faces + count)
             points.append(trimesh.transform_points(part.vertices, transform))
+            count += len(part.vertices)
     return trimesh.Trimesh(np.concatenate(points), np.concatenate(faces), process=False)
 
 
@@ -157,15 +159,9 @@ def _is_cut_short(kind: str, content: bytes, scene: trimesh.Scene) -> bool:
     """trimesh reads what there is of a text file, without a word."""
     if kind == "ply":
         faces = next(iter(scene.geometry.values())).metadata["_ply_raw"]["face"]
-        return (
-            len(next(iter(faces["data"].values())) if isinstance(faces["data"], dict) else faces["data"])
-            < faces["length"]
-        )
+        read = next(iter(faces["data"].values())) if isinstance(faces["data"], dict) else faces["data"]
+        return len(read) < faces["length"]
     if kind == "stl":
-        return (
-            content.lower().count(b"endsolid") > 0
-            and b"endsolid" not in content.rstrip().rsplit(b"\n", 1)[-1].lower()
-            and content.isascii()
-        )
-    last = content.rstrip().rsplit(b"\n", 1)[-1].split()
+        return content.isascii() and content.rfind(b"vertex") > content.rfind(b"endsolid") >= 0
+    last = content[-1000:].rstrip().rsplit(b"\n", 1)[-1].split()
     return kind == "obj" and last[:1] in ([b"f"], [b"v"]) and len(last) < 4

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 import anywidget
 import traitlets
 
-from workbench.widgets import asset
+from workbench.widgets import script
 
 
 class Checklist(anywidget.AnyWidget):
     """Names as plain text, each with a box. ``on_toggle`` is given a name, and the lab then shows the outcome."""
 
-    _esm = asset("checklist.js")
+    _esm = script("checklist.js")
 
     names = traitlets.List(traitlets.Unicode()).tag(sync=True)
     ticked = traitlets.List(traitlets.Unicode()).tag(sync=True)

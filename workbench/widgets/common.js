@@ -1,5 +1,7 @@
 // What several widgets need. It is put in front of their own source, since they cannot import.
 
+const nextFrame = () => new Promise(requestAnimationFrame);
+
 function paint(canvas, grey, size) {
   if (canvas.width !== size) canvas.width = canvas.height = size;
   const image = new ImageData(size, size);
@@ -65,7 +67,7 @@ function add(parent, tag, properties) {
 
 // Run All leaves a notebook at its last cell. Its first lab is what the reader came for, so go back to it.
 async function comeIntoView(el) {
-  for (let frames = 0; frames < 300 && !el.closest(".jp-Notebook"); frames++) await new Promise(requestAnimationFrame);
+  for (let frames = 0; frames < 300 && !el.closest(".jp-Notebook"); frames++) await nextFrame();
   const lab = el.closest(".wb-lab");
   if (lab && lab === el.closest(".jp-Notebook")?.querySelector(".wb-lab:not(.wb-menu)")) lab.scrollIntoView({ block: "nearest" });
 }

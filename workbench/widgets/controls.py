@@ -7,7 +7,7 @@ import anywidget
 import ipywidgets
 import traitlets
 
-from workbench.widgets import asset
+from workbench.widgets import script
 
 OnChange = Callable[[Any], None]
 
@@ -36,7 +36,7 @@ class Slider(anywidget.AnyWidget):
     preset's 0.254 would become 0.252. This one shows any value, even 0 or infinity on a log scale.
     """
 
-    _esm = asset("slider.js")
+    _esm = script("slider.js")
 
     label = traitlets.Unicode().tag(sync=True)
     hint = traitlets.Unicode().tag(sync=True)

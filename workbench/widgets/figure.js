@@ -1,6 +1,5 @@
 const BASE_FONT = 13;
 const RETRY_MS = 4000;
-const nextFrame = () => new Promise(requestAnimationFrame);
 
 // One copy of plotly.js serves the page. Any figure that is still waiting asks again, since the one
 // that asked first may have been closed, or its kernel restarted.
@@ -60,7 +59,7 @@ function initialize({ model }) {
 }
 
 function render({ model, el }) {
-  const plot = el.appendChild(document.createElement("div"));
+  const plot = add(el, "div");
   plot.className = "wb-plot";
   let dirty = false;
   let drawing = false;

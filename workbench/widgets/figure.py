@@ -14,7 +14,7 @@ import anywidget
 import traitlets
 from plotly.io.json import to_json_plotly
 
-from workbench.widgets import asset
+from workbench.widgets import script
 
 
 @cache
@@ -25,7 +25,7 @@ def _library() -> bytes:
 class LiveFigure(anywidget.AnyWidget):
     """Draws a plotly figure, given as a dictionary, in the page's theme and type size."""
 
-    _esm = asset("figure.js")
+    _esm = script("figure.js")
 
     spec = traitlets.Unicode().tag(sync=True)
     stale = traitlets.Bool(True).tag(sync=True)

@@ -8,8 +8,10 @@ function render({ model, el }) {
   button.onclick = () => model.send({ action: model.get("stopped") ? "resume" : "cancel" });
 
   function show() {
-    sentence.textContent = (model.get("notice") || model.get("sentence")).replaceAll(" = ", "\u00a0=\u00a0").replaceAll(" cm", "\u00a0cm");
-    sentence.classList.toggle("wb-stale", model.get("stale") && !model.get("notice"));
+    const [notice, current] = [model.get("notice"), model.get("sentence")];
+    // A value stays on one line with its symbol and its unit.
+    sentence.textContent = (notice || current || model.get("waiting")).replace(/ (?=cm\b|= )|(?<= =) /g, "\u00a0");
+    sentence.classList.toggle("wb-stale", model.get("stale") && Boolean(current) && !notice);
     error.textContent = model.get("error");
     error.hidden = !error.textContent;
     sentence.hidden = !error.hidden;

@@ -43,7 +43,7 @@ class Toolbar(anywidget.AnyWidget):
 class TabBar(anywidget.AnyWidget):
     """A row of titles, with those in ``shown`` marked."""
 
-    _esm = asset("tabs.js")
+    _esm = script("tabs.js")
 
     titles = traitlets.List(traitlets.Unicode()).tag(sync=True)
     shown = traitlets.List(traitlets.Unicode()).tag(sync=True)
@@ -81,18 +81,19 @@ class Deck(ipywidgets.Box):
 class Footer(anywidget.AnyWidget):
     """One sentence on what the numbers mean, any error, and the progress of background work."""
 
-    _esm = asset("footer.js")
+    _esm = script("footer.js")
 
     sentence = traitlets.Unicode().tag(sync=True)
     stale = traitlets.Bool(True).tag(sync=True)
+    waiting = traitlets.Unicode().tag(sync=True)
     notice = traitlets.Unicode(help="Shown in place of the sentence until the next change.").tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)
     progress = traitlets.Float(None, allow_none=True).tag(sync=True)
     stopped = traitlets.Bool(False).tag(sync=True)
 
-    def __init__(self, sentence: str, act: Callable[[str, Any], None]) -> None:
-        """``act`` is given "cancel" or "resume"."""
-        super().__init__(sentence=sentence)
+    def __init__(self, waiting: str, act: Callable[[str, Any], None]) -> None:
+        """It says ``waiting`` until it has a sentence. ``act`` is given "cancel" or "resume"."""
+        super().__init__(waiting=waiting)
         self.add_class("wb-footer")
         self.on_msg(lambda _widget, message, _buffers: act(message["action"], None))
 

@@ -1,5 +1,5 @@
 function render({ model, el }) {
-  const grid = el.appendChild(Object.assign(document.createElement("div"), { className: "wb-tiles" }));
+  const grid = add(el, "div", { className: "wb-tiles" });
   let queued = false;
 
   function draw() {

@@ -1,27 +1,25 @@
-function add(parent, tag, className, textContent = "") {
-  return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent }));
-}
+const part = (parent, tag, className, textContent = "") => add(parent, tag, { className, textContent });
 
 function render({ model, el }) {
-  const board = add(el, "div", "wb-board");
+  const board = part(el, "div", "wb-board");
   board.title = model.get("hint");
   function show() {
     const rows = model.get("rows");
     board.replaceChildren();
     board.classList.toggle("wb-several", rows.length > 1);
-    if (!rows.length) add(board, "p", "wb-waiting", model.get("waiting"));
+    if (!rows.length) part(board, "p", "wb-waiting", model.get("waiting"));
     for (const [index, row] of rows.entries()) {
-      const head = add(board, "div", "wb-contestant");
+      const head = part(board, "div", "wb-contestant");
       head.classList.toggle("wb-chosen", index === model.get("chosen"));
       head.onpointerdown = () => model.send({ choose: index });
-      add(head, "span", "wb-name", row.name).title = row.name;
-      add(head, "span", "wb-decision", row.decision);
+      part(head, "span", "wb-name", row.name).title = row.name;
+      part(head, "span", "wb-decision", row.decision);
       row.cells.forEach((cell, bay) => {
-        const box = add(board, "div", cell.picked ? "wb-cell wb-picked" : "wb-cell");
+        const box = part(board, "div", cell.picked ? "wb-cell wb-picked" : "wb-cell");
         box.style.setProperty("--wb-colour", model.get("colours")[bay]);
         box.style.setProperty("--wb-bar", `${100 * cell.bar}%`);
-        add(box, "span", "wb-unit", row.unit);
-        add(box, "span", "wb-score", cell.text).title = cell.exact;
+        part(box, "span", "wb-unit", row.unit);
+        part(box, "span", "wb-score", cell.text).title = cell.exact;
       });
     }
   }

@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 import anywidget
 import traitlets
 
-from workbench.widgets import asset
+from workbench.widgets import script
 
 
 class Cell(TypedDict):
@@ -30,7 +30,7 @@ class Row(TypedDict):
 class Scoreboard(anywidget.AnyWidget):
     """All text in it is plain text. Until it has rows, it says what it is waiting for."""
 
-    _esm = asset("scoreboard.js")
+    _esm = script("scoreboard.js")
 
     rows: Any = traitlets.List().tag(sync=True)
     waiting = traitlets.Unicode().tag(sync=True)

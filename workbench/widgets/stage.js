@@ -19,16 +19,16 @@ const KEY_STEP = Math.PI / 36;
 const HINT = "Drag to turn, or to roll at the rim. Arrow keys turn; with Shift they roll.";
 
 function render({ model, el }) {
-  const surface = el.appendChild(document.createElement("div"));
+  const surface = add(el, "div");
   surface.className = "wb-grip-surface";
   surface.tabIndex = 0;
   surface.setAttribute("role", "application");
   surface.setAttribute("aria-label", `3D stage. ${HINT}`);
   // Without this, JupyterLab takes the arrow keys for itself.
   surface.dataset.lmSuppressShortcuts = "true";
-  const labels = surface.appendChild(Object.assign(document.createElement("div"), { className: "wb-bay-labels" }));
-  const ring = surface.appendChild(Object.assign(document.createElement("div"), { className: "wb-ring", hidden: true }));
-  const caption = surface.appendChild(Object.assign(document.createElement("div"), { className: "wb-caption" }));
+  const labels = add(surface, "div", { className: "wb-bay-labels" });
+  const ring = add(surface, "div", { className: "wb-ring", hidden: true });
+  const caption = add(surface, "div", { className: "wb-caption" });
   let drag = null;
 
   // The pointer in a bay's own units: the largest circle that fits in it has radius 1.

@@ -15,7 +15,7 @@ import traitlets
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
-from workbench.widgets import asset
+from workbench.widgets import script
 from workbench.widgets.lifetime import close_tree
 
 _MAX_PIXELS = 2400
@@ -28,7 +28,7 @@ class Look(NamedTuple):
 
 
 class _Grip(anywidget.AnyWidget):
-    _esm = asset("stage.js")
+    _esm = script("stage.js")
 
     quaternion = traitlets.Tuple(default_value=(0.0, 0.0, 0.0, 1.0)).tag(sync=True)
     extent = traitlets.Float(1).tag(sync=True)

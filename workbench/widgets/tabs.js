@@ -2,7 +2,7 @@ function render({ model, el }) {
   el.role = "tablist";
   const tabs = model.get("titles").map((title) => {
     const onclick = () => model.send({ choose: title });
-    return el.appendChild(Object.assign(document.createElement("button"), { textContent: title, role: "tab", onclick }));
+    return add(el, "button", { textContent: title, role: "tab", onclick });
   });
   const show = () => tabs.forEach((tab) => (tab.ariaSelected = model.get("shown").includes(tab.textContent)));
   model.on("change:shown", show);

@@ -17,7 +17,7 @@ function fit(lab, model) {
   const full = document.fullscreenElement === lab;
   const width = lab.clientWidth;
   if (!width) return;
-  const font = full ? Math.min(width / 82, lab.clientHeight / 44) : Math.min(width / 88, innerHeight / 58, 17);
+  const font = full ? Math.min(width / 82, lab.clientHeight / 44) : Math.min(width / 88, innerHeight / 52, 17);
   lab.style.setProperty("--wb-font", `${Math.max(13, font).toFixed(1)}px`);
   const roomy = width >= 1150 && (full || innerHeight >= 900);
   lab.dataset.room = width < 700 ? "narrow" : roomy ? "wide" : "normal";

@@ -1,7 +1,6 @@
 const BLANK_MS = 250;
 const SILENCE_MS = 5000;
 const STORE = "workbench-run:";
-const nextFrame = () => new Promise(requestAnimationFrame);
 
 // The browser's copy of each run: { task, name, pseudonym, progress, text, pending }. "pending" is the row of an answer
 // that the kernel has not acknowledged. Storage may be full or forbidden, and then the copy lasts as long as the page.

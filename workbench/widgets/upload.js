@@ -1,8 +1,8 @@
 const PIECE = 2_000_000;
 
 function render({ model, el }) {
-  const button = el.appendChild(document.createElement("button"));
-  const input = el.appendChild(document.createElement("input"));
+  const button = add(el, "button");
+  const input = add(el, "input");
   Object.assign(input, { type: "file", multiple: true, hidden: true, accept: model.get("accept") });
   button.textContent = model.get("label");
   button.onclick = () => input.click();

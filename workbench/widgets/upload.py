@@ -9,13 +9,13 @@ from typing import Any
 import anywidget
 import traitlets
 
-from workbench.widgets import asset
+from workbench.widgets import script
 
 
 class Upload(anywidget.AnyWidget):
     """Hands over files as a list of names and contents. Nothing is written to disk, and a name is only text."""
 
-    _esm = asset("upload.js")
+    _esm = script("upload.js")
 
     label = traitlets.Unicode().tag(sync=True)
     accept = traitlets.Unicode().tag(sync=True)
@@ -27,9 +27,9 @@ class Upload(anywidget.AnyWidget):
         accept: str,
         limit: int,
         on_files: Callable[[list[tuple[str, bytes]]], None],
-        on_too_big: Callable[[int], None],
+        on_too_big: Callable[[str], None],
     ) -> None:
-        """``limit`` is in bytes, for all the files of one upload. ``on_too_big`` is given their size."""
+        """``limit`` is in bytes, for all the files of one upload. ``on_too_big`` is given a sentence that says so."""
         super().__init__(label=label, accept=accept, limit=limit)
         self._on_files, self._on_too_big = on_files, on_too_big
         self._files: dict[int, tuple[str, bytearray]] = {}
@@ -41,7 +41,8 @@ class Upload(anywidget.AnyWidget):
             if "begin" in message:
                 self._files = {}
                 if message["begin"] > self.limit:
-                    self._on_too_big(message["begin"])
+                    size, limit = message["begin"] / 1e6, self.limit / 1e6
+                    self._on_too_big(f"These files are {size:,.0f} MB, and an upload can be {limit:,.0f} MB.")
             elif "file" in message:
                 self._files.setdefault(message["file"], (message["name"], bytearray()))[1].extend(b"".join(buffers))
             else:
