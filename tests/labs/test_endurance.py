@@ -3,8 +3,11 @@
 ``make endurance`` makes ten thousand on each.
 """
 
+import ctypes
 import gc
 import math
+import mmap
+import platform
 import random
 import threading
 from pathlib import Path
@@ -80,9 +83,12 @@ def fresh_parts(lab):
 
 
 def footprint():
+    """The bytes in use, on Linux. What the allocator merely holds in reserve varies by 100 MB, so it is handed back."""
     gc.collect()
-    status = Path("/proc/self/statm")
-    return int(status.read_text().split()[1]) * 4096 if status.exists() else 0
+    if platform.libc_ver()[0] != "glibc":
+        return 0
+    ctypes.CDLL(None).malloc_trim(0)
+    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
 
 
 @pytest.mark.parametrize("kind", LABS, ids=lambda kind: kind.__name__)
@@ -103,7 +109,14 @@ def test_a_lab_endures(kind, request):
             assert [key for key, value in shown.items() if value != fresh_parts(twin)[key]] == []
             twin.close()
             twin.wait()
+            # Memory is compared in one state, since what a lab needs depends on what it shows.
+            settings, tab = lab._settings, lab.tab
+            lab.reset()
+            lab.tab = lab._tabs[0]
+            assert lab.wait(600)
             memory.append(footprint())
+            lab._adopt(lambda settings=settings: settings)
+            lab.tab = tab
     if len(memory) >= 10:
         assert np.median(memory[-5:]) - np.median(memory[len(memory) // 2 :][:5]) < 40e6
         print(f"\n{kind.__name__}: {' '.join(f'{each / 1e6:.0f}' for each in memory)} MB")

@@ -1,5 +1,6 @@
 """One trial of the naming task, quick enough to follow a drag."""
 
+import itertools
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,7 +12,7 @@ from workbench.numerics import Array, kernel, log_sum_exp
 from workbench.rendering.display import srgb
 from workbench.rendering.raster import untiled
 
-LIVE_VIEWS = 1024
+LIVE_VIEWS, _BLOCK = 1024, 128
 BACKGROUND = 0.35
 """The display's luminance behind the object, from 0 to 1. On black, half of the noise would be clipped."""
 
@@ -40,7 +41,10 @@ class Memory:
 
     def __init__(self, design: Design) -> None:
         self._design, self._noise = design, design.noise(1)[0]
-        self._templates = [design.images(index, 0, LIVE_VIEWS) for index in range(len(design.objects))]
+        # One large array goes back to the system when it is freed, where the allocator would keep smaller ones.
+        self._templates = np.empty((len(design.objects), LIVE_VIEWS, design.pixels), np.uint8)
+        for index, start in itertools.product(range(len(design.objects)), range(0, LIVE_VIEWS, _BLOCK)):
+            self._templates[index, start : start + _BLOCK] = design.images(index, start, start + _BLOCK)
         self._energies = np.array([_energies(templates) for templates in self._templates])
         self._with_noise = np.array([_dots(templates, self._noise.astype(np.int16)) for templates in self._templates])
 
@@ -66,6 +70,7 @@ class Memory:
 @lru_cache(maxsize=1)
 def memory_of(design: Design) -> Memory:
     """The memory for a design. It takes 17 MB an object, so only the last is kept."""
+    memory_of.cache_clear()  # Free the last one before making this one.
     return Memory(design)
 
 

@@ -162,7 +162,7 @@ def _compared(source: str, found: Mapping[str, Complexity], first: str, second: 
         source, f"VX ratio: {first} ÷ {second}", "> 1" if differs else "not significant", Estimate.exact(1), False
     )
     if one.more_than and other.plateau:
-        return replace(claim, ours=Estimate.unknown(f"> {one.more_than / other.views:,.1f}"), holds=differs)
+        return replace(claim, ours=Estimate.unknown(f"> {one.more_than / other.views:,.3g}"), holds=differs)
     if not (one.plateau and other.plateau):
         return replace(claim, ours=Estimate.unknown(f"{one} against {other}"))
     low, high = (10**end for end in stats.ttest_ind(_breakpoints(one), _breakpoints(other)).confidence_interval())
