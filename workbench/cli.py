@@ -35,14 +35,14 @@ def _serve(options: argparse.Namespace, for_jupyter: Sequence[str]) -> None:
 
 
 def _reproduce(options: argparse.Namespace, _rest: Sequence[str]) -> None:
-    from workbench import checks, cluster, report
+    from workbench import checks, cluster, report, reproduce
 
     with cluster.executor_at(options.scheduler) as executor:
         parts: dict[str, Callable[[], report.Report]] = {
-            "shadows": report.shadows,
-            "wires": lambda: report.wires(options.objects, options.trials, options.seed, executor),
-            "complexity": lambda: report.complexity_experiments(options.max_views, options.seed, executor),
-            "beyond": lambda: report.complexity_beyond(options.beyond, options.seed, executor),
+            "shadows": reproduce.shadows,
+            "wires": lambda: reproduce.wires(options.objects, options.trials, options.seed, executor),
+            "complexity": lambda: reproduce.complexity_experiments(options.max_views, options.seed, executor),
+            "beyond": lambda: reproduce.complexity_beyond(options.beyond, options.seed, executor),
         }
         report.publish([parts[checks.choice("part", name, parts)] for name in options.parts or parts], options.out)
 
