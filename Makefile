@@ -3,10 +3,10 @@ BIN := .venv/bin
 
 .PHONY: lab app test lint benchmarks endurance
 
-lab: .venv/ready
+lab: .venv/installed
 	$(BIN)/workbench $(OPTIONS)
 
-app: .venv/ready
+app: .venv/installed
 	$(BIN)/workbench app $(OPTIONS)
 
 test: .venv/ready-for-tests
@@ -30,11 +30,6 @@ endurance: .venv/ready-for-tests
 	$(BIN)/pip install --editable .
 	touch $@
 
-# numba does not notice when a kernel's helper in another file changes, so its cache goes with any of them.
-.venv/ready: .venv/installed $(shell grep -rlE '^@(kernel|inlined|intrinsic)' workbench --include='*.py')
-	find workbench -name '*.nb[ic]' -delete
-	touch $@
-
-.venv/ready-for-tests: .venv/installed | .venv/ready
+.venv/ready-for-tests: .venv/installed
 	$(BIN)/pip install --editable '.[dev]'
 	touch $@

@@ -7,12 +7,16 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from workbench.numerics.kernel_cache import KernelCache
+
 Array = NDArray[Any]
 
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a serial, cached kernel that releases the GIL, so that threads can share the cores."""
-    return njit(cache=True, nogil=True, error_model="numpy")(function)
+    dispatcher = njit(nogil=True, error_model="numpy")(function)
+    dispatcher._cache = KernelCache(function)  # numba has no public way to choose a cache.
+    return dispatcher
 
 
 def inlined(function: Callable[..., Any]) -> Any:
