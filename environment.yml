@@ -4,11 +4,11 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python=3.12 # Binder reads only this form, and would otherwise start from 3.10.
   - pip
   - anywidget>=0.9.18
-  - charset-normalizer>=3.3
-  - ipykernel>=6.29
+  - beautifulsoup4>=4.13
+  - ipykernel>=7.1
   - ipywidgets>=8.1
   - jupyterlab>=4.4
   - lazy-loader>=0.4
@@ -16,6 +16,7 @@ dependencies:
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2
+  - platformdirs>=4.0
   - plotly>=6.0
   - pythreejs>=2.4.2
   - scipy>=1.15

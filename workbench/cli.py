@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from workbench import __version__, launch
+from workbench import __version__, launch, typed
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -101,7 +101,7 @@ def _parser() -> argparse.ArgumentParser:
     measure.add_argument(
         "files", nargs="+", type=Path, metavar="FILE", help="OBJ, STL, PLY, glTF or GLB, one for each object"
     )
-    measure.add_argument("--criterion", type=float, default=0.79, help="the proportion correct (%(default)s)")
+    measure.add_argument("--criterion", type=typed.number, default=0.79, help="the proportion correct (%(default)s)")
     measure.add_argument("--trials", type=int, default=600, help="in each test set (%(default)s)")
     measure.add_argument("--test-sets", type=int, default=4, help="more give a smaller error (%(default)s)")
     measure.add_argument(

@@ -2,7 +2,10 @@
 
 import hashlib
 import secrets
-from collections.abc import Sequence
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 DEFAULT_FOLDER = Path("ideal-observer-notebooks")
@@ -34,6 +37,21 @@ def copy_notebooks(folder: Path) -> list[str]:
     return kept
 
 
+@contextmanager
+def _compiling() -> Iterator[None]:
+    """Compile the kernels while the server starts and the user reads. A lab compiles what it finds missing."""
+    steps = ("compile_kernels", "compile_scores")
+    commands = [[sys.executable, "-P", "-c", f"from workbench import warm; warm.{step}()"] for step in steps]
+    compilers = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for command in commands]
+    try:
+        yield
+    finally:
+        for compiler in compilers:
+            compiler.terminate()
+            compiler.wait()
+
+
+@_compiling()
 def start_lab(folder: Path, options: Sequence[str]) -> None:
     """Serve the folder on this machine only, behind a token, until interrupted."""
     from jupyterlab.labapp import LabApp  # It takes a second to import, and --help should not.
@@ -46,6 +64,7 @@ def start_lab(folder: Path, options: Sequence[str]) -> None:
         "IdentityProvider.token": secrets.token_hex(24),
         "ServerApp.root_dir": str(folder.resolve()),
         "LabApp.default_url": f"/lab/tree/{shipped_notebooks()[0].name}",
+        "ServerApp.jpserver_extensions": "workbench.app_kernels=True",
     }
     server = LabApp.initialize_server([*(f"--{name}={value}" for name, value in defaults.items()), *options])
     # Jupyter prints a link that works only if it takes the token for one of its own.
@@ -53,12 +72,24 @@ def start_lab(folder: Path, options: Sequence[str]) -> None:
     server.start()
 
 
+@_compiling()
 def start_app(folder: Path, options: Sequence[str]) -> None:
     """Serve the labs as a web app with no code in view, on this machine only and behind a token."""
     from voila.app import Voila
 
+    from workbench.app_kernels import Sweeper
+
+    async def none_is_spared(_kernel: str) -> bool:
+        return False
+
+    class SweptVoila(Voila):
+        def listen(self) -> None:
+            Sweeper(self.kernel_manager, none_is_spared).start()
+            super().listen()
+
     copy_notebooks(folder)
-    Voila.launch_instance([str(folder.resolve() / APP), "--Voila.ip=127.0.0.1", "--Voila.auto_token=True", *options])
+    notebook = str(folder.resolve() / APP)
+    SweptVoila.launch_instance([notebook, "--Voila.ip=127.0.0.1", "--Voila.auto_token=True", *options])
 
 
 def _digest(content: bytes) -> str:

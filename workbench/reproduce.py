@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 
 import pandas as pd
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from workbench.complexity.results import ComplexityResult
 from workbench.export import file_stem

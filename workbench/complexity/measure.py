@@ -6,7 +6,6 @@ from contextlib import closing
 from typing import Any
 
 import numpy as np
-from tqdm.auto import tqdm
 
 from workbench.complexity.decisions import RULES, SNRS, accuracies
 from workbench.complexity.design import (
@@ -23,6 +22,7 @@ from workbench.complexity.evidence import Evidence, chunk_evidence, compare, evi
 from workbench.complexity.results import ComplexityResult
 from workbench.numerics import Array
 from workbench.parallel import in_order
+from workbench.progress import progress_bar
 from workbench.rendering.camera import PAPER_LIGHT, Camera
 
 Progress = Generator[tuple[float, ComplexityResult | None], None, None]
@@ -79,7 +79,7 @@ def view_complexity(
         Objects(objects),
         Settings(max_views, trials, seed, test_sets, view_range, camera, checked_priors(priors), focus),
     )
-    bar = tqdm(total=1, delay=0.5, leave=False, disable=not progress, bar_format="{l_bar}{bar}| {elapsed}<{remaining}")
+    bar = progress_bar(1, progress, bar_format="{l_bar}{bar}| {elapsed}<{remaining}")
     with bar, closing(measuring(design, executor)) as steps:
         for share, so_far in steps:
             bar.update(share - bar.n)

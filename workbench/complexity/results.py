@@ -165,7 +165,7 @@ class ComplexityResult:
             span = f"{SNRS[0]:g} to {SNRS[-1]:,.0f}"
             return Complexity(reason=f"some thresholds for {criterion:.0%} correct are not within SNRs of {span}")
         if len(self.sizes) < _FEWEST_SIZES:
-            return Complexity(reason="too few views to fit; use max_views of 64 or more")
+            return Complexity(reason="too few views to fit; max_views must be 64 or more")
         gap = float(np.nan_to_num(unknown[:, -1], nan=np.inf).mean() / snrs[:, -1].mean())
         fits = tuple(fit_bilinear(self.sizes, curve) for curve in snrs)
         if gap > PLATEAU_GAP:
@@ -177,10 +177,18 @@ class ComplexityResult:
         )
 
     def table(self, criterion: float = CRITERION) -> pd.DataFrame:
-        """Every rule's thresholds, with all that is needed to compute them again."""
+        """Every rule's thresholds, with the VX and all that is needed to compute them again."""
         table = self.thresholds(criterion).assign(
             snr_unknown_views=self.snrs(criterion, known=False).ravel(),
             snr_nearest=self.snrs(criterion, "nearest").ravel(),
+        )
+        found = self.estimate(criterion)
+        table = table.assign(
+            vx=found.views,
+            vx_low=found.interval[0],
+            vx_high=found.interval[1],
+            vx_total=found.total,
+            vx_more_than=found.more_than or math.nan,
         )
         settings = asdict(self.settings)
         recorded = {"criterion": criterion, "objects": "; ".join(self.names), **settings.pop("camera"), **settings}

@@ -44,6 +44,11 @@ def toy_tasks(stored: int, seed: int) -> dict[str, ToyTask]:
     }
 
 
+def rows(tasks: dict[str, ToyTask]) -> list[dict[str, str | float]]:
+    """The tasks as a table."""
+    return [{"task": name, "stored": task.stored, "correct": task.correct} for name, task in tasks.items()]
+
+
 def _task(views: Array, stored: int) -> ToyTask:
     def second(points: Array) -> Array:
         distances = ((points[..., None, None, :] - views[:, :stored]) ** 2).sum(axis=-1)

@@ -11,6 +11,7 @@ from scipy.spatial.transform import Rotation
 
 from workbench import checks
 from workbench.numerics.rotations import random_rotations
+from workbench.wires.best_2d import BEST_2D, best_2d
 from workbench.wires.efficiencies import efficiency
 from workbench.wires.observers.affine import AffineIdeal
 from workbench.wires.observers.algebraic import LinearCombination, RecognitionPolynomial
@@ -102,6 +103,13 @@ def best_affine(grid: pd.DataFrame) -> AffineIdeal:
     return AffineIdeal(float(best["gamma"]), int(best["m"]))
 
 
+def best_2d_thresholds(tasks: Tasks, trials: int, seed: int) -> pd.DataFrame:
+    """`thresholds` for the `best_2d` observer of these tasks, which is another in each condition."""
+    best = {views: best_2d(tasks.values(), views) for views in CONDITIONS}
+    tables = [thresholds(tasks, {BEST_2D: observer}, trials, seed, views) for views, observer in best.items()]
+    return pd.concat(tables, ignore_index=True)
+
+
 def turning_away(tasks: Tasks, observers: Mapping[str, Observer], trials: int, seed: int) -> pd.DataFrame:
     """Thresholds for views that are turned in depth by `turn` degrees from a learned one, in any direction."""
     directions = 2 * np.pi * np.arange(_TURN_AXES) / _TURN_AXES
@@ -136,26 +144,15 @@ def typed_thresholds(tasks: Tasks, by_kind: Mapping[str, Sequence[float | None]]
 
 
 def efficiencies(models: pd.DataFrame, person: pd.DataFrame, target_sd: float) -> pd.DataFrame:
-    """A person's efficiency against each model, and the one that a purely 2D person would have.
+    """A person's efficiency against each model.
 
-    Both tables are from `thresholds`; the person's needs only `task`, `views` and `threshold`. For `null`,
-    the person is replaced on novel views by the paper's affine observer plus the constant internal noise
-    that matches her on learned views (Eq. 18).
+    Both tables are from `thresholds`; the person's needs only `task`, `views` and `threshold`.
     """
     keys = ["task", "views"]
     table = models.merge(person[[*keys, "threshold"]].rename(columns={"threshold": "person"}), on=keys)
-    affine = models[models["observer"] == PAPER_AFFINE].pivot(index="task", columns="views", values="threshold")
-    learned = person[person["views"] == "learned"].set_index("task")["threshold"]
-    nulls = np.sqrt(affine["novel"] ** 2 + np.maximum(learned**2 - affine["learned"] ** 2, 0))
-    null = table["task"].map(nulls).where(table["views"] == "novel")
-
-    def against(humans: pd.Series) -> list[float]:
-        pairs = zip(table["threshold"], humans, strict=True)
-        return [
-            np.nan if np.isnan(model + human) else efficiency(model, human, target_sd).value for model, human in pairs
-        ]
-
-    return table.assign(efficiency=against(table["person"]), null=against(null))
+    pairs = zip(table["threshold"], table["person"], strict=True)
+    found = [np.nan if np.isnan(model + human) else efficiency(model, human, target_sd).value for model, human in pairs]
+    return table.assign(efficiency=found)
 
 
 def summary(table: pd.DataFrame, by: Sequence[str], value: str = "threshold", geometric: bool = False) -> pd.DataFrame:

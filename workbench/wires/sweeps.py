@@ -8,10 +8,10 @@ from itertools import groupby
 from typing import Any
 
 import pandas as pd
-from tqdm.auto import tqdm
 
 from workbench import checks
 from workbench.parallel import in_order
+from workbench.progress import progress_bar
 from workbench.psychophysics.estimate import Estimate
 from workbench.wires.observers.parameters import parameters
 from workbench.wires.observers.protocol import (
@@ -78,7 +78,7 @@ def sweep(
     plan = Sweep(tasks, observers, views, trials, seed)
     rows: list[Row] = []
     try:
-        bar = tqdm(total=len(plan), unit=" thresholds", delay=0.5, leave=False, disable=not progress)
+        bar = progress_bar(len(plan), progress, unit=" thresholds")
         with bar, closing(plan.run(executor)) as parts:
             for part in parts:
                 rows += part

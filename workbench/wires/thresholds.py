@@ -85,6 +85,10 @@ class Curve(NamedTuple):
     proportions: Array
     threshold: Estimate
 
+    def columns(self) -> dict[str, Array]:
+        """The curve as a table."""
+        return {"distractor_sd": self.distractor_sds, "proportion_correct": self.proportions}
+
 
 def psychometric_curve(task: WireTask, observer: Observer, views: Any, trials: int, seed: int) -> Curve:
     """The curve from just above the target's noise to about the wire's size, which spans every observer's."""

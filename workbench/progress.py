@@ -1,0 +1,15 @@
+"""A progress bar for long calls."""
+
+import sys
+from typing import Any
+
+from tqdm import tqdm
+
+
+def progress_bar(total: float, shown: bool = True, **wording: Any) -> tqdm:
+    """A line of text that appears after half a second, and goes when the work is done.
+
+    A widget would leave "model not found" in a notebook once it was closed, and standard error shows there in red.
+    """
+    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+    return tqdm(total=total, delay=0.5, leave=False, disable=not shown, file=stream, **wording)
