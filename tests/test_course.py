@@ -27,6 +27,14 @@ def test_exercises_check_themselves(capsys, name, right):
     assert "three dots" in verdict(capsys, name, ...)
 
 
+def test_two_figures_are_enough_and_no_fewer(capsys):
+    assert "Right" in verdict(capsys, "known view", 0.32)
+    assert "Right" in verdict(capsys, "known view", "0,32")
+    assert "Too low" in verdict(capsys, "known view", 0.31)
+    with pytest.raises(TypeError, match=r"with a point: 0\.32"):
+        course.check("known view", 0, 32)
+
+
 def test_a_students_own_simulation_passes(capsys):
     result = wb.view_complexity(wb.object_set("geometric"), 1024, silhouette=True, progress=False)
     assert "Right" in verdict(capsys, "silhouettes", result.thresholds().query("views == 1024").snr.mean())

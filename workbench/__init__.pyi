@@ -1,7 +1,7 @@
 from .complexity.measure import view_complexity as view_complexity
 from .complexity.object_sets import named_object as named_object
 from .complexity.object_sets import object_set as object_set
-from .experiments.pooling import read_class as read_class
+from .experiments.rosters import read_class as read_class
 from .psychophysics.estimate import Estimate as Estimate
 from .psychophysics.psychometric import fit_psychometric as fit_psychometric
 from .psychophysics.quest import Quest as Quest

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-import numpy as np
 from scipy import stats
 
 import workbench as wb
-from workbench import checks
-from workbench.experiments.pooling import power
+from workbench import checks, typed
+from workbench.experiments.pooling import students_needed
 from workbench.experiments.runs import checked_name
 from workbench.experiments.wire_procedure import wire_of_class
 from workbench.wires.task import WireTask
@@ -36,7 +35,14 @@ def class_task(class_code: str) -> WireTask:
 
 
 def check(name: str, answer: Any, class_code: str | None = None) -> None:
-    """Say whether an answer is right, without giving it away. Leave ``...`` in place until you have one."""
+    """Say whether an answer is right, without giving it away. Leave ``...`` in place until you have one.
+
+    Two significant figures are always enough.
+    """
+    if isinstance(class_code, int):
+        raise TypeError(f"In Python a comma separates arguments. Write the answer with a point: {answer}.{class_code}")
+    if isinstance(answer, str):
+        answer = typed.number(answer)
     exercise = (EXERCISES if class_code is None else ASSIGNMENT)[
         checks.choice("exercise", name, EXERCISES if class_code is None else ASSIGNMENT)
     ]
@@ -44,7 +50,7 @@ def check(name: str, answer: Any, class_code: str | None = None) -> None:
         print("Put your answer in place of the three dots, and run the cell again.")
         return
     given, right = checks.number("The answer", getattr(answer, "value", answer)), _solved(name, class_code)
-    if right / exercise.within <= given <= right * exercise.within:
+    if right / exercise.within <= given <= right * exercise.within or given == float(f"{right:.2g}"):
         print("✓ Right.")
     else:
         print(f"✗ Too {'low' if given < right else 'high'}. {exercise.hint}")
@@ -101,7 +107,7 @@ EXERCISES = {
     ),
     "class size": Exercise(
         "The students needed to find a factor of 2",
-        lambda task: float(3 + np.argmax(power(np.arange(3, 200), 2, 0.68) >= 0.8)),
+        lambda task: students_needed(2, 0.68) or math.nan,
         "Move the slider of the last tab to 2.",
         1.25,
     ),
@@ -142,7 +148,7 @@ ASSIGNMENT = {
         1.15,
     ),
     "5": Exercise(
-        "Novel ÷ learned efficiency of wb.SimulatedPerson(), who is purely 2D, against the paper's affine observer",
+        "Novel ÷ learned efficiency of wb.SimulatedPerson(), a 2D observer, against the paper's affine observer",
         lambda task: _efficiency(task, "novel") / _efficiency(task, "learned"),
         "It takes four thresholds, of 20,000 trials or more, and wb.efficiency.",
         1.25,

@@ -47,6 +47,18 @@ def junction_kind(over_dark: Any, over_light: Any) -> Any:
     return np.select([shadow, transparent], ["shadow", "transparency"], "neither")
 
 
+def junction_row(over_dark: float, over_light: float) -> dict[str, float | str]:
+    """A pair of luminances, with its `metelli` layer and its `junction_kind`."""
+    alpha, layer = metelli(over_dark, over_light)
+    return {
+        "over_dark": over_dark,
+        "over_light": over_light,
+        "transmittance": float(alpha),
+        "layer_luminance": float(layer),
+        "kind": str(junction_kind(over_dark, over_light)),
+    }
+
+
 @cache
 def _scenes() -> dict[str, Array]:
     room = np.where(_Y > -0.35, 0.05 + 0.03 * (_Y + 1), 0.22 + 0.1 * _Y)

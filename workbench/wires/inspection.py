@@ -1,13 +1,16 @@
 """One trial opened up: what an observer makes of a target and a distractor."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from workbench import checks
 from workbench.numerics import Array
+from workbench.numerics.rotations import random_rotations
 from workbench.wires.observers import protocol
-from workbench.wires.observers.protocol import Observer
+from workbench.wires.observers.protocol import Explanation, Observer
 from workbench.wires.task import WireTask
 from workbench.wires.trials import Trials
 from workbench.wires.views import pose
@@ -30,6 +33,10 @@ class Decision:
     preference: int
     scores: Array | None
 
+    def as_recorded(self, correct: bool) -> "Decision":
+        """With the answer that it gave in a staircase, where it had its memory, its noise and a coin for ties."""
+        return replace(self, preference=1 if correct else -1)
+
 
 def decide(task: WireTask, observer: Observer, stimuli: Array, seed: int) -> Decision:
     """Show it a target and a distractor, (2, n, 3) in the viewer's frame."""
@@ -39,6 +46,48 @@ def decide(task: WireTask, observer: Observer, stimuli: Array, seed: int) -> Dec
     rng, seen = checks.generator(seed), stimuli[:, None, :, : protocol.dimensions(observer)]
     choose = protocol.begin_run(task, observer, rng)
     return Decision(int(protocol.prefers_target(choose, seen[0], seen[1], rng.random(1) < 0.5)[0]), scores)
+
+
+def decision_rows(decisions: Mapping[str, Decision]) -> list[dict[str, str | float | bool]]:
+    """A row for each named observer and each of the two stimuli."""
+    return [
+        {
+            "observer": name,
+            "stimulus": stimulus,
+            "score": np.nan if decision.scores is None else float(decision.scores[index]),
+            "picked": decision.preference == side,
+        }
+        for name, decision in decisions.items()
+        for index, (stimulus, side) in enumerate([("target", 1), ("distractor", -1)])
+    ]
+
+
+class OpenedTrial(NamedTuple):
+    """Templates (k, n, 2), the target's and the distractor's images (2, n, 2), and an observer's account of each."""
+
+    templates: Array
+    images: Array
+    accounts: list[Explanation]
+
+    def columns(self) -> dict[str, Array | None]:
+        """Each template's weight for each image."""
+        target, distractor = self.accounts
+        return {
+            "template": np.arange(1, len(self.templates) + 1),
+            "target_weight": target.weights,
+            "distractor_weight": distractor.weights,
+        }
+
+
+def open_up(task: WireTask, observer: Observer, stimuli: Array) -> OpenedTrial:
+    """Have it account for a target and a distractor, (2, n, 3) in the viewer's frame."""
+    accounts = [protocol.explanation(task, observer, stimulus) for stimulus in stimuli]
+    return OpenedTrial(task.templates, stimuli[..., :2], accounts)
+
+
+def having_studied_others(task: WireTask, seed: int) -> WireTask:
+    """The task for an observer that learned as many views, but random ones."""
+    return replace(task, learned_views=random_rotations(len(task.learned_views), checks.generator(seed)))
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class _Wrapper:
 
 class _Learner(_Wrapper):
     run_length: int
+    scored_before: ClassVar[str] = "learning"
     score_name = property(lambda self: protocol.score_name(self.observer))
 
     def explain(self, task: WireTask, image: Array) -> Explanation:
@@ -114,6 +115,8 @@ class SimulatedPerson(_Wrapper):
     observer: Observer = field(default_factory=AffineIdeal)
     internal_sd: float = 0.5
     lapse_rate: float = 0.02
+
+    scored_before: ClassVar[str] = "its noise"
 
     def __post_init__(self) -> None:
         protocol.check_observer(self.observer)
