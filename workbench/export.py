@@ -1,7 +1,9 @@
 """Text that is handed to the user: file names, tables and source code."""
 
+import itertools
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
@@ -10,6 +12,13 @@ _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 def file_stem(*words: str) -> str:
     """A file name that is safe everywhere."""
     return "-".join(re.findall(r"[a-z0-9]+", " ".join(words).lower().replace("γ", "gamma")))
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """A file's name, numbered if it is taken: "a.stl" becomes "a (2).stl"."""
+    stem, suffix = os.path.splitext(name)
+    numbered = (f"{stem} ({number}){suffix}" for number in itertools.count(2))
+    return next(each for each in itertools.chain([name], numbered) if each not in taken)
 
 
 def as_csv(table: Any) -> str:

@@ -5,10 +5,14 @@ from scipy import stats
 
 import workbench as wb
 from workbench.complexity.design import Design, Settings
+from workbench.course import class_task
 from workbench.experiments.naming_procedure import NAMES, solids
 from workbench.experiments.outcomes import IDEAL, outcome_of
-from workbench.experiments.pooling import pooled, power, shadow_contrasts, simulated_class
+from workbench.experiments.pooling import pooled, power, shadow_contrasts
+from workbench.experiments.rosters import simulated_class
 from workbench.experiments.runs import Run
+from workbench.labs.people_sentences import on_class, on_own
+from workbench.wires.best_2d import best_2d
 from workbench.wires.studies import PAPER_AFFINE
 
 
@@ -26,11 +30,46 @@ def test_people_of_known_efficiency_are_recovered(person):
         assert found.mean[views].interval[0] < true < found.mean[views].interval[1]
 
 
-def test_a_purely_2d_class_shows_the_papers_effect_and_sits_on_the_null():
+RULED_OUT = "none of the 2D observers"
+
+
+def test_a_2d_class_shows_the_papers_effect_and_is_not_told_that_it_is_3d():
     found = pooled(simulated_class().outcomes, PAPER_AFFINE)
-    assert found.gain.p < 1e-4 < 0.05 < found.beyond_null.p
-    assert found.mean["novel"].interval[0] < found.null < found.mean["novel"].interval[1]
-    assert pooled(outcomes_of(wb.SimulatedPerson(wb.LinearCombination(), 0.3), 12), PAPER_AFFINE).beyond_null.p < 0.01
+    assert found.gain.p < 1e-4
+    assert RULED_OUT not in on_class(found, "")
+    assert found.mean["novel"].value / found.best_2d == pytest.approx(found.against_best_2d.value)
+
+
+@pytest.mark.parametrize(
+    "strategy",
+    [
+        wb.SimulatedPerson(wb.Ideal2D2D()),
+        wb.SimulatedPerson(wb.NoMemory()),
+        wb.Ideal2D2D(sigma=1),
+        wb.AffineIdeal(0.1, 20, sigma=1),
+        wb.GRBF(),
+        wb.Learning2D2D(sigma=0.8),
+        wb.Learning(wb.AffineIdeal(0.05, 40, sigma=1.2)),
+    ],
+    ids=repr,
+)
+def test_no_2d_class_is_said_to_beat_2d_observers(strategy):
+    outcomes = outcomes_of(strategy, 30)
+    assert RULED_OUT not in on_class(pooled(outcomes, PAPER_AFFINE), "")
+    assert sum(RULED_OUT in on_own(each) for each in outcomes) <= 1
+
+
+def test_a_precise_3d_class_is():
+    assert RULED_OUT in on_class(pooled(outcomes_of(wb.Ideal3D2D(), 20), PAPER_AFFINE), "")
+
+
+@pytest.mark.parametrize("views", ["learned", "novel"])
+def test_no_other_2d_model_clearly_beats_the_best_tried(views):
+    task = class_task("another wire")
+    best = wb.threshold(task, best_2d([task], views), views, 12_000, seed=5)
+    others = [wb.Ideal2D2D(), wb.Learning2D2D(), wb.GRBF(), wb.NearestView(), wb.AffineIdeal(0.15, 80, 0.8)]
+    for observer in others:
+        assert wb.threshold(task, observer, views, 12_000, seed=5).interval[1] > best.interval[0]
 
 
 def test_naming_efficiency_is_the_ratio_of_snrs():
@@ -68,6 +107,15 @@ def test_flags_and_bad_files(tmp_path):
     assert "column 'wire' is missing" in roster.problems[0]
     assert "column 'level' has 0" in roster.problems[2]
     assert set(roster.table().query("included").pseudonym) == {"good"}
+
+
+def test_other_classes_and_shared_pseudonyms(tmp_path):
+    for seed, (name, code) in enumerate([("dan", "Psy 1"), ("Dan", "psy1"), ("eve", "psy1"), ("kim", "demo")]):
+        simulated_run(tmp_path, name, seed, class_code=code)
+    simulated_run(tmp_path, "eve", 9, class_code="psy1")
+    roster = wb.read_class(tmp_path)
+    assert sorted(roster.labels()) == ["Dan", "dan", "eve", "eve [same pseudonym]", "kim [other class: demo]"]
+    assert set(roster.table().query("included").class_code) == {"Psy 1", "psy1"}
 
 
 def test_power_is_the_rejection_rate(rng):

@@ -1,3 +1,4 @@
+import contextlib
 import json
 from pathlib import Path
 
@@ -7,9 +8,9 @@ import pytest
 from run_tools import answer, simulated_run
 
 import workbench as wb
-from workbench.experiments import runs as runs_module
 from workbench.experiments.records import as_lines, parse_records
-from workbench.experiments.runs import Run, saved_runs
+from workbench.experiments.run_files import ContinuedElsewhere, saved_records
+from workbench.experiments.runs import Run
 
 VERSION_1 = Path(__file__).parents[1] / "data/trials-v1"
 NUMBERS = ["threshold", "threshold_low", "efficiency", "efficiency_high"]
@@ -39,7 +40,7 @@ def test_a_resumed_run_is_the_run_that_was_not_stopped(tmp_path, task):
     whole = answer(Run.begin(task, "a", "c", tmp_path / "whole", trials=12, seed=5), 99)
     stopped = answer(Run.begin(task, "a", "c", tmp_path, trials=12, seed=5), len(whole.rows) - 7)
     assert stopped.path.read_text(encoding="utf-8-sig") == stopped.text
-    resumed = answer(Run.resume(saved_runs(tmp_path, task)[0], tmp_path), 99)
+    resumed = answer(Run.resume(saved_records(tmp_path, stopped.id)[0], tmp_path), 99)
     assert trials_of(resumed) == trials_of(whole)
     assert list(tmp_path.glob("*.csv")) == [stopped.path]
     assert wb.read_class(tmp_path).flags()[0] != "unfinished"
@@ -54,24 +55,82 @@ def test_a_half_written_row_and_an_unacknowledged_answer_are_both_recovered(tmp_
     whole = answer(run, 1).text
     for cut in (3, 200):
         run.path.write_text(whole[:-cut], encoding="utf-8-sig")
-        assert len(saved_runs(tmp_path, "wires")[0].rows) == 15
+        assert len(saved_records(tmp_path, run.id)[0].rows) == 15
         assert Run.resume(parse_records("copy", pending.encode())[0], tmp_path).text == whole
         assert run.path.read_text(encoding="utf-8-sig") == whole
 
 
-def test_nothing_is_overwritten_and_a_failed_write_changes_nothing(tmp_path, monkeypatch):
+def test_nothing_is_overwritten(tmp_path):
     first, second = (answer(Run.begin("wires", "same", "c", tmp_path, seed=1), 12) for _ in range(2))
     assert first.path != second.path
     second.path.unlink()
     assert answer(second, 1).path.read_text(encoding="utf-8-sig") == second.text
 
-    def full_disk(*_):
-        raise OSError
 
-    monkeypatch.setattr(runs_module, "write", full_disk)
-    with pytest.raises(OSError):  # noqa: PT011
+@contextlib.contextmanager
+def room_for(size):
+    """No file can grow past this size, so a write stops part of the way, as on a full disk."""
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+@pytest.mark.parametrize("answered", [0, 12])
+def test_a_full_disk_leaves_whole_rows_and_loses_no_answer(tmp_path, answered):
+    run = answer(Run.begin("wires", "a", "c", tmp_path, seed=1), answered)
+    saved = run.path.read_bytes() if answered else b""
+    with room_for(len(saved) + 150):
+        answer(run, 3)
+    assert run.unsaved
+    assert run.path.read_bytes() == saved
+    answer(run, 1)
+    assert not run.unsaved
+    assert len(saved_records(tmp_path, run.id)[0].rows) == answered + 4
+
+
+def test_a_row_cut_at_any_byte_can_be_read_and_continued(tmp_path):
+    """Version 1 files may hold part of a row at their end, or before that row written again."""
+    run = answer(Run.begin("wires", "韩梅", "c", None, seed=1), 14)
+    *start, row, last = run.text.encode().splitlines(keepends=True)
+    for cut in range(1, len(row) - 1, 3):
+        broken = b"".join([*start, row[:cut]])
+        assert trials_of(parse_records("a.csv", broken)[0]) == trials_of(run)[:12]
+        (record,) = parse_records("a.csv", broken + row + last)
+        assert (trials_of(record), record.pseudonym) == (trials_of(run), "韩梅")
+    assert answer(Run.resume(record, tmp_path), 1).text == answer(run, 1).text
+
+
+def test_two_copies_of_a_run_cannot_both_answer_a_trial(tmp_path):
+    first = answer(Run.begin("wires", "a", "c", tmp_path), 12)
+    second = answer(Run.resume(first.record, tmp_path), 2)
+    with pytest.raises(ContinuedElsewhere):
         first.respond("left")
     assert len(first.rows) == 12
+    assert first.path.read_text(encoding="utf-8-sig") == second.text
+
+
+def test_short_files_are_read_back_under_any_name(tmp_path, rng):
+    alphabets = [(0x4E00, 0x9FA5), (0xAC00, 0xD7A3), (0x410, 0x44F), (0xC0, 0xD6), (0x5D0, 0x5EA)]
+    names = ["韩梅", *("".join(map(chr, rng.integers(*letters, size=2))) for letters in alphabets * 12)]
+    for name in names:
+        run = answer(Run.begin("shadows", name, "c", None), 12)
+        for encoding in ("utf-8-sig", "utf-8", "utf-16"):
+            assert parse_records("a.csv", run.text.encode(encoding))[0].pseudonym == name
+
+
+def test_she_is_told_of_new_views_and_no_heading_is_a_side(tmp_path):
+    run, screens = Run.begin("wires", "a", "c", tmp_path), []
+    while len(run.rows) < 11:
+        screens.append(run.screen())
+        run.respond(["left", "right"][len(run.rows) % 2] if run.open_row else "continue")
+    assert "not seen" in screens[0].text
+    assert "new view" in next(each.text for each in screens if each.heading == "The test")
+    assert not any(word in each.heading.lower() for each in screens for word in ("left", "right"))
+    assert all(each.one_size for each in screens if each.images)
 
 
 @pytest.mark.parametrize("name", ["=1+1", "<b>x</b>", "../x", "'=x", "007", '李, "雷"', "None"])
@@ -79,7 +138,7 @@ def test_a_pseudonym_stays_text(tmp_path, name):
     run = answer(Run.begin("shadows", name, "-1", tmp_path), 1)
     assert run.path.parent == tmp_path
     assert pd.read_csv(run.path, dtype=str, keep_default_na=False).pseudonym[0][0] not in "=+-@"
-    assert (saved_runs(tmp_path, "shadows")[0].pseudonym, wb.read_trials(run.path).class_code[0]) == (name, "-1")
+    assert (saved_records(tmp_path, run.id)[0].pseudonym, wb.read_trials(run.path).class_code[0]) == (name, "-1")
 
 
 def test_naming_stimuli_stay_inside_the_displays_range():
@@ -93,6 +152,9 @@ def test_version_1_files_open_whole():
     roster = wb.read_class(VERSION_1)
     assert (roster.problems, roster.flags()) == ((), ["", "", ""])
     found, expected = roster.table(), pd.read_json(VERSION_1 / "expected.json")
+    # The expected rows are those of the first release, which had no best 2D observer.
+    assert found.query("observer == 'Best 2D tried'").efficiency.gt(0).tolist() == [True, True]
+    found = found.query("observer != 'Best 2D tried'").reset_index()
     assert found[["task", "condition"]].equals(expected[["task", "condition"]])
     for column, tolerance in (("threshold", 1e-6), ("proportion_yes", 1e-6), ("efficiency", 0.1)):
         np.testing.assert_allclose(found[column], expected[column], rtol=tolerance)

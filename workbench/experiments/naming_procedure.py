@@ -52,7 +52,7 @@ class NamingProcedure(Procedure):
         return [
             Screen(
                 "Name the object in the noise",
-                "Each trial hides one of three solids, turned at random. Say which, "
+                "Each trial hides one of three solids, turned to a new view. Say which, "
                 "and guess if you must. The result assumes "
                 "a standard sRGB screen: turn off night mode and automatic brightness, and keep glare off it.",
             ),

@@ -21,8 +21,8 @@ from workbench.psychophysics.estimate import Estimate
 from workbench.psychophysics.quest import Quest
 from workbench.psychophysics.statistics import mean_of
 from workbench.wires import studies
-from workbench.wires.observers.affine import AffineIdeal
-from workbench.wires.observers.sequential import SimulatedPerson
+from workbench.wires.best_2d import BEST_2D, best_2d
+from workbench.wires.observers.protocol import Observer
 from workbench.wires.staircases import level_to_sd
 from workbench.wires.studies import BEST_AFFINE, PAPER_AFFINE
 from workbench.wires.task import WireTask
@@ -30,7 +30,16 @@ from workbench.wires.thresholds import threshold
 from workbench.wires.views import CONDITIONS
 
 CONTROL, IDEAL = "No memory", "Ideal observer"
-WIRE_OBSERVERS = ("3D/3D ideal", "3D/2D ideal", "2D/2D ideal", BEST_AFFINE, PAPER_AFFINE, "Affine neighbour", CONTROL)
+WIRE_OBSERVERS = (
+    "3D/3D ideal",
+    "3D/2D ideal",
+    BEST_2D,
+    "2D/2D ideal",
+    BEST_AFFINE,
+    PAPER_AFFINE,
+    "Affine neighbour",
+    CONTROL,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,36 +151,26 @@ def _track(
 
 @lru_cache(maxsize=4096)
 def _wire_model(task: WireTask, name: str) -> dict[str, Estimate]:
-    observer = studies.OBSERVERS.get(name) or studies.best_affine(
-        studies.affine_grid({0: task}, (0.01, 0.05, *studies.PAPER_GAMMAS[:7:3], 2.54), (1, 20, 80), 2000, 1, "novel")
-    )
-    found = {views: threshold(task, observer, views, 3000 if "3D" in name else 18_000) for views in CONDITIONS}
+    trials = 3000 if "3D" in name else 18_000
+    found = {views: threshold(task, observer, views, trials) for views, observer in _observers(task, name).items()}
     return {views: each.map(lambda sd: sd**2 - task.target_sd**2) for views, each in found.items()}
+
+
+def _observers(task: WireTask, name: str) -> dict[str, Observer]:
+    """The observer that goes by a name in each condition."""
+    if name == BEST_2D:
+        return {views: best_2d([task], views) for views in CONDITIONS}
+    if name == BEST_AFFINE:
+        gammas = (0.01, 0.05, *studies.PAPER_GAMMAS[:7:3], 2.54)
+        grid = studies.affine_grid({0: task}, gammas, (1, 20, 80), 2000, 1, "novel")
+        return dict.fromkeys(CONDITIONS, studies.best_affine(grid))
+    return dict.fromkeys(CONDITIONS, studies.OBSERVERS[name])
 
 
 def prepare(outcome: Outcome, observers: Sequence[str]) -> None:
     """Simulate and remember what pooling this run against these observers will need. It is the slow part."""
-    for observer in observers:
+    for observer in (*observers, BEST_2D):
         outcome.model(observer)
-    if outcome.wire_task:
-        _noisy_affine(outcome.wire_task)
-
-
-def null_novel(task: WireTask, learned: Array) -> Array:
-    """The novel `Track.signal` of people with these learned ones, if they were the paper's affine observer plus noise.
-
-    Internal noise on the vertices costs more on novel views than Eq. 18's constant, so it is simulated.
-    """
-    table = _noisy_affine(task)
-    return np.exp(np.interp(np.log(learned), table[:, 0], table[:, 1]))
-
-
-@lru_cache(maxsize=512)
-def _noisy_affine(task: WireTask) -> Array:
-    """Rows of the log signal on learned and novel views, as internal noise grows."""
-    people = (SimulatedPerson(AffineIdeal(), sd, lapse_rate=0) for sd in (0, 0.25, 0.45, 0.75, 1.3, 2.5))
-    found = np.array([[threshold(task, each, views, 12_000).value for views in CONDITIONS] for each in people])
-    return np.log(found[~np.isnan(found).any(axis=1)] ** 2 - task.target_sd**2)
 
 
 @cache

@@ -25,7 +25,10 @@ CONTINUE = (Choice("continue", "Continue (space)", (" ", "Enter")),)
 
 @dataclass(frozen=True)
 class Screen:
-    """All that the browser is told. Images are square, in sRGB bytes."""
+    """All that the browser is told. Images are square, in sRGB bytes.
+
+    Where size is to be judged, ``one_size`` has the images drawn as large as on every other such screen.
+    """
 
     heading: str
     text: str = ""
@@ -33,6 +36,7 @@ class Screen:
     captions: Sequence[str] = ()
     film: Frames | None = None
     choices: Sequence[Choice] = CONTINUE
+    one_size: bool = False
 
 
 @dataclass(frozen=True)
@@ -76,10 +80,23 @@ class Procedure(ABC):
     def question(self, number: int) -> Question:
         """The next trial. Practice trials are numbered first, from 0."""
 
+    def revealed(self, answer: str) -> list[str]:
+        """Captions for a practice trial's images that give its answer."""
+        return [f"It was the {answer}"]
+
+    def before_test(self) -> str:
+        """What to say between the practice and the test."""
+        return f"{self.trials} trials, without feedback. They are meant to be hard: expect to miss about one in four."
+
     def learn(self, row: Row) -> None:  # noqa: B027
         """Take in an answered test trial."""
 
 
+def class_key(class_code: str) -> str:
+    """A class code without its spaces and letter case, which make no difference."""
+    return "".join(class_code.casefold().split())
+
+
 def class_seed(class_code: str) -> int:
-    """A seed from a class code, whatever its spaces and letter case."""
-    return int.from_bytes(hashlib.sha256("".join(class_code.casefold().split()).encode()).digest()[:4])
+    """A seed from a class code."""
+    return int.from_bytes(hashlib.sha256(class_key(class_code).encode()).digest()[:4])

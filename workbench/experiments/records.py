@@ -1,11 +1,9 @@
-"""A run as it is recorded: reading our trial files, and writing them a row at a time."""
+"""A run as it is recorded: reading our trial files, and wording their rows."""
 
 import csv
 import io
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -16,7 +14,7 @@ from workbench.experiments.procedure import Procedure, Row
 from workbench.experiments.shadow_procedure import ShadowProcedure
 from workbench.experiments.wire_procedure import WireProcedure
 from workbench.export import to_cell
-from workbench.psychophysics.trial_files import parse_trials
+from workbench.psychophysics.trial_files import UnknownColumns, parse_trials
 
 PROCEDURES: dict[str, type[Procedure]] = {"wires": WireProcedure, "naming": NamingProcedure, "shadows": ShadowProcedure}
 MAX_TRIALS = 2000
@@ -33,6 +31,7 @@ _NEEDED = (
     "condition",
     "response",
 )
+_NOT_OURS = "it is not a trial file from one of the workbench's tests"
 _LOWER_CASE = ("run", "task", "source", "phase", "condition", "response", "answer")
 
 
@@ -46,6 +45,8 @@ class Record:
     run = property(lambda self: self.rows[0]["run"])
     task = property(lambda self: self.rows[0]["task"])
     pseudonym = property(lambda self: self.rows[0]["pseudonym"])
+    class_code = property(lambda self: self.rows[0]["class_code"])
+    started = property(lambda self: str(self.rows[0].get("started")))
     simulated = property(lambda self: self.rows[0]["source"] == "simulated")
     planned = property(lambda self: int(self.rows[0]["trials"]))
 
@@ -62,9 +63,12 @@ class Record:
 
 def parse_records(name: str, content: bytes) -> list[Record]:
     """The runs in one of our trial files, however it has been saved since."""
-    table, _ = parse_trials(name, content)
+    try:
+        table, _ = parse_trials(name, content)
+    except UnknownColumns:
+        raise ValueError(_NOT_OURS) from None
     if "format" not in table:
-        raise ValueError("it is not from the workbench's experiment. wb.read_trials can read it")
+        raise ValueError(_NOT_OURS)
     for column in _NEEDED:
         if column not in table:
             raise ValueError(f"its column {column!r} is missing")
@@ -95,15 +99,6 @@ def as_lines(columns: Sequence[str], rows: Iterable[Row], header: bool = False) 
     writer = csv.writer(text, lineterminator="\n")
     writer.writerows([columns] * header + [[_cell(row.get(name)) for name in columns] for row in rows])
     return text.getvalue()
-
-
-def write(path: Path, text: str, mode: str) -> None:
-    """Create ("x") or add to ("a") a file, and do not return until it is on the disk."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open(mode, encoding="utf-8-sig", newline="") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def _cell(value: Any) -> Any:

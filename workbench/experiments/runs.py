@@ -1,19 +1,20 @@
 """A run in progress: the screen to show, and each answer written as it comes."""
 
-import itertools
 import json
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
 
 from workbench import __version__, checks
-from workbench.experiments.procedure import Procedure, Row, Screen
-from workbench.experiments.records import MAX_TRIALS, PROCEDURES, Record, as_lines, parse_records, procedure_of, write
+from workbench.experiments.procedure import CONTINUE, Procedure, Row, Screen
+from workbench.experiments.records import MAX_TRIALS, PROCEDURES, Record, as_lines, procedure_of
+from workbench.experiments.run_files import RunFile
 from workbench.export import file_stem
-from workbench.psychophysics.trial_files import FORMAT, read_bytes
+from workbench.psychophysics.trial_files import FORMAT
 from workbench.wires.observers.protocol import Observer, begin_run, dimensions
 
 MAX_NAME = 40
@@ -22,10 +23,17 @@ _EACH_TRIAL = ("phase", "trial", "condition", "level", "response", "correct", "r
 
 
 class Run:
-    """One person's way through a procedure. With a folder, each answer is on the disk before the next trial is made."""
+    """One person's way through a procedure. With a folder, each answer is on the disk before the next trial is made.
+
+    Attributes
+    ----------
+    unsaved
+        Why the file lacks the latest answers, if it does. The run goes on, and each answer tries them all again.
+    """
 
     def __init__(self, procedure: Procedure, identity: Row, folder: Path | None, rows: Sequence[Row] = ()) -> None:
-        self._procedure, self._folder, self.rows = procedure, folder, list(rows)
+        self._procedure = procedure
+        self.rows = list(rows)
         self._constants = {**identity, **procedure.constants(), "software": __version__, "format": FORMAT}
         self._pages = [] if rows or folder is None else procedure.introduction()
         for row in self.rows:
@@ -33,7 +41,8 @@ class Run:
                 procedure.learn(row)
         self._question = procedure.question(min(len(rows), procedure.practice + procedure.trials - 1))
         self.columns = [*_IDENTITY, *_EACH_TRIAL, *self._question.secret, *procedure.constants(), "software", "format"]
-        self.path: Path | None = None
+        self._file = RunFile(folder, self.file_name) if folder else None
+        self.unsaved: OSError | None = None
 
     @classmethod
     def begin(
@@ -68,14 +77,15 @@ class Run:
         ][: len(record.rows)]:
             raise ValueError(f"{record.file} has lost some of its rows, so its run cannot go on. Start a new one.")
         run = cls(procedure, {name: first.get(name) for name in _IDENTITY}, folder, record.rows)
-        for path in sorted(folder.glob(f"*-{file_stem(record.run)}*.csv")):
-            saved = read_bytes(path).decode("utf-8-sig", errors="replace")
-            if run.text.startswith(saved):
-                run.path = path
-                write(path, run.text[len(saved) :], "a")
-                return run
-        run._create(run.text)
+        assert run._file is not None
+        run._file.adopt(run.id, run.text)
+        run._save(run.text)
         return run
+
+    @property
+    def path(self) -> Path | None:
+        """Its file, once it has one."""
+        return self._file.path if self._file else None
 
     @property
     def record(self) -> Record:
@@ -91,6 +101,11 @@ class Run:
     def pseudonym(self) -> str:
         """Whose run it is."""
         return str(self._constants["pseudonym"])
+
+    @property
+    def class_code(self) -> str:
+        """Her class."""
+        return str(self._constants["class_code"])
 
     @property
     def file_name(self) -> str:
@@ -132,7 +147,7 @@ class Run:
         return self._pages[0] if self._pages else self._question.screen()
 
     def respond(self, response: str, rt_ms: float | None = None, onset_ms: float | None = None) -> None:
-        """Take the response to what is on show. If it cannot be written, this raises and nothing has changed."""
+        """Take the response to what is on show. After `ContinuedElsewhere`, nothing has changed."""
         opened = self.open_row
         if opened is None:
             del self._pages[:1]
@@ -140,14 +155,12 @@ class Run:
         answer = self._question.secret["answer"]
         row = {**opened, **self._question.secret, "response": response, "rt_ms": rt_ms, "onset_ms": onset_ms}
         row["correct"] = response == answer if answer else None
-        if self.path and self.path.exists():
-            write(self.path, as_lines(self.columns, [row]), "a")
-        elif self._folder:
-            self._create(self.text + as_lines(self.columns, [row]))
+        if self._file:
+            self._save(self.text + as_lines(self.columns, [row]))
         self.rows.append(row)
         if row["phase"] == "test":
             self._procedure.learn(row)
-        elif self._folder:
+        elif self._file:
             self._pages = self._feedback(row)
         if not self.finished:
             self._question = self._procedure.question(len(self.rows))
@@ -165,28 +178,21 @@ class Run:
         return self.record
 
     def _feedback(self, row: Row) -> list[Screen]:
-        shown = self._question.screen()
-        marks = [f"✓ {choice.value}" if choice.value == row["answer"] else "" for choice in shown.choices]
-        captions = marks if len(marks) == len(shown.images) else []
-        pages = [
-            Screen("Right" if row["correct"] else "Wrong", f"The answer was: {row['answer']}.", shown.images, captions)
-        ]
+        heading = "✓ Correct" if row["correct"] else "✗ Incorrect"
+        captions = self._procedure.revealed(row["answer"])
+        pages = [replace(self._question.screen(), heading=heading, captions=captions, choices=CONTINUE)]
         if len(self.rows) == self._procedure.practice:
-            text = (
-                f"{self._procedure.trials} trials, without feedback. They are meant to "
-                "be hard: you will miss about one in four."
-            )
-            pages.append(Screen("The test", text))
+            pages.append(Screen("The test", self._procedure.before_test()))
         return pages
 
-    def _create(self, text: str) -> None:
-        assert self._folder is not None
-        for copy in itertools.count(1):
-            path = self._folder / self.file_name.replace(".csv", f"-{copy}.csv" if copy > 1 else ".csv")
-            if not path.exists():
-                write(path, text, "x")
-                self.path = path
-                return
+    def _save(self, text: str) -> None:
+        assert self._file is not None
+        try:
+            self._file.save(text)
+        except OSError as error:
+            self.unsaved = error
+        else:
+            self.unsaved = None
 
 
 def checked_name(what: str, text: str) -> str:
@@ -196,17 +202,3 @@ def checked_name(what: str, text: str) -> str:
     if not 0 < len(name := " ".join(text.split())) <= MAX_NAME or not name.isprintable():
         raise ValueError(f"Give a {what} of 1 to {MAX_NAME} ordinary characters.")
     return name
-
-
-def saved_runs(folder: Path, task: str) -> list[Record]:
-    """The fullest record of each of this task's runs in a folder, newest first. Other files are passed over."""
-    fullest: dict[str, Record] = {}
-    for path in sorted(folder.glob(f"{task}-*.csv"), key=lambda path: -path.stat().st_mtime)[:20]:
-        try:
-            records = parse_records(path.name, read_bytes(path))
-        except (ValueError, TypeError, OSError):
-            continue
-        for record in records:
-            if record.run not in fullest or len(record.rows) > len(fullest[record.run].rows):
-                fullest[record.run] = record
-    return list(fullest.values())

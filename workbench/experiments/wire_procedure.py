@@ -20,7 +20,7 @@ from workbench.wires.views import CONDITIONS, pose
 from workbench.wires.wire import BALL_RADIUS, Wire
 
 FIELD, PIXELS = 16.0, 420
-"""Half the side of a picture in cm, which keeps distractors in view, and its side in pixels."""
+"""Half the side of a picture in cm, which holds nearly every distractor, and its side in pixels."""
 SIDES = (Choice("left", "← Left (F)", ("ArrowLeft", "f")), Choice("right", "Right (J) →", ("ArrowRight", "j")))
 _PRACTICE_SDS = np.geomspace(2.5, 1.0, 10)
 
@@ -70,17 +70,25 @@ class WireProcedure(Procedure):
         return [
             Screen(
                 "Learn a wire, then find it",
-                "You will study one 3D object from 11 sides, twice over. Then each "
-                "trial shows two distorted copies of it, "
-                "from the same side. Choose the one that is closer to the object in shape and size.",
-                views[0],
+                "You will study one 3D object from 11 sides, twice over. Then each trial shows two distorted copies "
+                "of it: choose the one that is closer to it in shape and size. Some trials show it from a side that "
+                "you have not seen. It takes about ten minutes. For larger pictures, go to full screen or turn your "
+                "phone sideways now, and keep it so.",
             ),
             *(
-                Screen(f"Study view {i % len(views) + 1} of {len(views)}", "Take a few seconds.", view)
+                Screen(f"Study view {i % len(views) + 1} of {len(views)}", images=view, one_size=True)
                 for i, view in enumerate(views * 2)
             ),
             Screen("Practice", f"{self.practice} trials, with feedback. Answer with ← and →, F and J, or a tap."),
         ]
+
+    def revealed(self, answer: str) -> list[str]:
+        return ["This one is closer" if side.value == answer else "" for side in SIDES]
+
+    def before_test(self) -> str:
+        return (
+            f"{super().before_test()} In half of them the object is turned to a new view, which you have not studied."
+        )
 
     def question(self, number: int) -> Question:
         condition, left = self._conditions[number], self._target_left[number]
@@ -99,16 +107,15 @@ class WireProcedure(Procedure):
             condition,
             sd,
             secret,
-            lambda: Screen("Which is closer to your object?", "", self._pictures(pair), choices=SIDES),
+            lambda: Screen("Which is closer to your object?", "", self._pictures(pair), choices=SIDES, one_size=True),
         )
 
     def learn(self, row: Row) -> None:
         self._quests[row["condition"]].update(sd_to_level(row["level"], self.task.target_sd), row["correct"])
 
     def _pictures(self, objects: Array) -> list[Array]:
-        # On the rare trial that would leave the field, both pictures are drawn smaller.
-        field = max(FIELD, float(np.abs(objects[..., :2]).max()) + 2 * BALL_RADIUS)
-        return [picture(vertices / field, BALL_RADIUS / field, self.task.wire.kind != "balls") for vertices in objects]
+        # Size is part of the judgement, so a rare distractor that leaves the field is cut off and not drawn smaller.
+        return [picture(vertices / FIELD, BALL_RADIUS / FIELD, self.task.wire.kind != "balls") for vertices in objects]
 
 
 def wire_of_class(class_code: str, kind: str = "irregular") -> Wire:

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import PurePath
 from typing import NamedTuple
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 MAX_BYTES = 50_000_000
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
@@ -85,7 +85,7 @@ def read_table(name: str, content: bytes, header_score: Callable[[Sequence[str]]
     if suffix == ".xlsx":
         readings = {"": _sheet_rows(content).__iter__}
     else:
-        text = str(charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best() or "")
+        text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
         if not text.strip() or "\0" in text:
             raise ValueError("it is empty, or is not text. Save it as CSV or .xlsx")
         readings = {separator: partial(_text_rows, text, separator) for separator in _SEPARATORS}

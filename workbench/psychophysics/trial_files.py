@@ -22,7 +22,14 @@ MAX_FILES = 5000
 _LEVELS = ("level", r"(.*\.)?intensity", r"(stim(ulus)?[ _.]?)?(level|intensity|strength)", r"contrast|coherence")
 _CORRECTS = ("correct", r"(.*\.)?corr", r"is[ _]?correct|accuracy|acc", r".*\.response")
 _TEXT_COLUMNS = ("pseudonym", "participant", "class_code", "run")
+# A file as the experiment writes it. Each row begins with the task and the run, and ends with the format.
+_OWN_START = re.compile(rb"(?:\xef\xbb\xbf)?task,run,[^\n]*,format\n([a-z]+,r[0-9a-f]{10},)")
+_OWN_END = re.compile(rf",{FORMAT_NAME}-v\d+\s*$".encode())
 _log = logging.getLogger("workbench")
+
+
+class UnknownColumns(ValueError):
+    """A table's level or correctness cannot be told from its header."""
 
 
 def read_trials(paths: Any, level: str | None = None, correct: str | None = None) -> pd.DataFrame:
@@ -98,10 +105,11 @@ def parse_trials(
         (re.escape(given.strip().lower()),) if given else usual
         for given, usual in ((level, _LEVELS), (correct, _CORRECTS))
     ]
+    content, broken = _without_broken_rows(content)
     table = read_table(name, content, lambda names: sum(bool(_matching(names, patterns)) for patterns in wanted))
     level, correct = (_only(table, patterns, role) for patterns, role in zip(wanted, ("level", "correct"), strict=True))
     table = _checked_format(table)
-    notes = [f"line {table.cut}, which is half written"] if table.cut else []
+    notes = [f"line {line}, which is half written" for line in [*broken, table.cut] if line]
     trials = table._replace(
         rows=[row for row, cell in zip(table.rows, table.column(level), strict=True) if not is_blank(cell)]
     )
@@ -124,6 +132,24 @@ def parse_trials(
     return pd.DataFrame(columns), notes
 
 
+def _without_broken_rows(content: bytes) -> tuple[bytes, list[int]]:
+    """Our own file without the parts of rows that a full disk or a crash left in it, and the lines that had them.
+
+    Such a part may end inside quotes or inside a letter, and have the whole row written again straight after it.
+    """
+    start = _OWN_START.match(content)
+    if not start:
+        return content, []
+    lines = content.split(b"\n")
+    broken = []
+    for index, line in enumerate(lines[1:], 1):
+        is_cut = index == len(lines) - 1 and not _OWN_END.search(line)
+        lines[index] = b"" if is_cut else line[max(line.rfind(start[1]), 0) :]
+        if lines[index] != line:
+            broken.append(index + 1)
+    return b"\n".join(lines), broken
+
+
 def _matching(names: Sequence[str], patterns: Sequence[str]) -> list[str]:
     return next(filter(None, ([name for name in names if re.fullmatch(pattern, name)] for pattern in patterns)), [])
 
@@ -133,10 +159,10 @@ def _only(table: Table, patterns: Sequence[str], role: str) -> str:
     if len(found) == 1:
         return found[0]
     if found:
-        raise ValueError(f"several columns could be {role!r} ({', '.join(found)}); name one with {role}=")
+        raise UnknownColumns(f"several columns could be {role!r} ({', '.join(found)}); name one with {role}=")
     if not any(re.search("[a-z]{2}", name) for name in table.names):
-        raise ValueError("it has no header row. Add one with 'level' and 'correct', and a row for each trial")
-    raise ValueError(
+        raise UnknownColumns("it has no header row. Add one with 'level' and 'correct', and a row for each trial")
+    raise UnknownColumns(
         f"it has no {role!r} column; name one with {role}=. It has: {', '.join(filter(None, table.names))[:400]}"
     )
 

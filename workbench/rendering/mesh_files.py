@@ -103,7 +103,7 @@ def _read(path: Path, content: bytes | None) -> trimesh.Trimesh:
     except Exception as error:
         hint = " A .gltf file needs its .bin file beside it, which .glb does not." if kind == "gltf" else ""
         raise ValueError(
-            f"{path.name} cannot be read as {kind.upper()}. It may be cut short ({error!r}).{hint}"
+            f"{path.name} cannot be read as {kind.upper()}. It may be cut short, or of another kind.{hint}"
         ) from error
     if len(mesh.faces) and _is_cut_short(kind, content, scene):
         raise ValueError(f"{path.name} is cut short: it ends before its last face.")
