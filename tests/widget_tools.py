@@ -2,6 +2,7 @@
 
 import json
 
+import ipywidgets
 import plotly.graph_objects as go
 
 from workbench.widgets.controls import Slider
@@ -24,6 +25,10 @@ def slide(lab, label, value):
     """Send what the browser sends for a slider."""
     control = slider(lab, label)
     control.asked = [control.asked[0] + 1, str(value)]
+
+
+def choose(lab, label, option):
+    next(each for each in inside(lab, ipywidgets.Dropdown) if each.description == label).value = option
 
 
 def figures(lab):

@@ -7,13 +7,12 @@ import numpy as np
 
 from workbench.experiments import shadow_procedure
 from workbench.experiments.outcomes import Outcome
-from workbench.experiments.pooling import Pooled, power
+from workbench.experiments.pooling import Pooled, power_curve
 from workbench.plots import performance, style
 from workbench.plots.style import CONDITION_COLOURS, CONDITION_SYMBOLS, Figure, Trace
 from workbench.psychophysics.estimate import Estimate
 
-_NULL = {"symbol": "diamond-open", "size": 13, "color": style.INK, "line": {"width": 1.5}}
-_NULL_KEY = "◇ purely 2D person"
+_BEST_2D = {"symbol": "diamond-open", "size": 13, "color": style.INK, "line": {"width": 1.5}}
 
 
 def own_staircases(outcome: Outcome) -> Figure:
@@ -63,12 +62,13 @@ def by_person(found: Pooled, names: Sequence[str], observer: str, label: str) ->
     if found.control:
         control = [100 * found.control[name] for name in conditions]
         data += [
-            style.scatter([1.16], [100 * found.null], "markers", marker=_NULL),
+            style.scatter([1.16], [100 * found.best_2d], "markers", marker=_BEST_2D),
             style.scatter(
                 [-0.16, 1.16], control, "markers", marker={"symbol": "square-open", "size": 9, "color": style.INK}
             ),
         ]
-        key, shown = f"{key}  {_NULL_KEY}  □ no-memory control", [*shown, *control]
+        key += "  ◇ best 2D observer tried  □ no-memory control"
+        shown += [*control, 100 * found.best_2d]
     ticks: dict[str, Any] = {
         "tickvals": list(range(len(conditions))),
         "ticktext": [f"{name.capitalize()} views" if found.control else "" for name in conditions],
@@ -93,27 +93,24 @@ def by_observer(found: Mapping[str, Mapping[str, Pooled]], label: str) -> Figure
                 for mean in means
                 for end in (mean.value, *np.clip(mean.interval, mean.value / 5, mean.value * 5))
             ]
-        traces.append(
-            style.scatter([100 * each.null for each in by_name.values()], rows + 0.15, "markers", marker=_NULL)
-        )
         data += style.on_panel(panel, traces)
     x = style.log_axis("Efficiency (%)", min(shown) / 1.3, max(shown) * 1.3, 6 if len(found) == 1 else 3)
     y = style.axis(
         range=[len(names) - 0.5, -0.5], tickvals=list(range(len(names))), ticktext=names, tickfont={"size": 11}
     )
-    key = f"{style.CONDITION_KEY}  {_NULL_KEY}  " * (len(names) > 1) + "bars: 95% interval"
-    layout = style.panels([style.class_name(kind) for kind in found], len(found), x, y)
+    key = f"{style.CONDITION_KEY}  " * (len(names) > 1) + "bars: 95% interval  line: 100%"
+    layout = style.panels([style.class_name(kind) for kind in found], len(found), x, y, height=max(20 * len(names), 80))
     return style.figure(data, f"{label}: efficiency against each observer", key, {"l": 128}, **layout)
 
 
 def students_needed(log_sd: float, effect: float, label: str) -> Figure:
     """The chance of finding a difference between novel and learned views, against the size of the class."""
-    students = np.unique(np.geomspace(3, 300, 60).round())
+    curve = power_curve(effect, log_sd)
     data = [
         style.line([3, 300], [80, 80], style.SOFT, 1, "dot"),
         style.line(
-            students,
-            100 * power(students, effect, log_sd),
+            curve["students"],
+            100 * curve["power"],
             style.INK,
             2.5,
             hovertemplate="%{x} students: %{y:.0f}%<extra></extra>",

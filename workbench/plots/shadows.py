@@ -73,7 +73,7 @@ def light_and_depth(inference: ShadowInference) -> Figure:
         style.labels(
             [steadiest],
             [least],
-            [f" least at z = {steadiest:.3g}"],
+            [f"  least at z = {steadiest:.3g}  "],
             style.INK,
             "bottom right" if steadiest < 0.6 * inference.z_max else "bottom left",
         ),
@@ -82,13 +82,14 @@ def light_and_depth(inference: ShadowInference) -> Figure:
     return style.figure(
         data + style.on_panel(1, robustness),
         "Many lights and depths give one displacement",
-        "top: the joint posterior, blurred to be seen; dotted: x = z tan θ  bottom: robustness",
+        "top: the joint posterior, blurred to be seen  dotted: x = z tan θ  bottom: robustness",
         xaxis=x | {"showticklabels": False},
         yaxis=style.axis("Light θ (°)", range=[-90, 90], dtick=45, domain=[0.47, 1], showgrid=False),
-        xaxis2=x | {"anchor": "y2", "title": {"text": DEPTH_AXIS, "standoff": 6}},
+        xaxis2=x | {"anchor": "y2", "title": style.axis(DEPTH_AXIS)["title"]},
         yaxis2=style.axis(
             "dx/dθ (cm/°)", range=[0, 1.15 * max(movement[-1], 2 * least)], domain=[0, 0.41], anchor="x2"
         ),
+        meta={"least_height": style.PANEL_HEIGHT / 0.41},
     )
 
 

@@ -23,8 +23,12 @@ CONDITION_COLOURS = {"learned": LEARNED, "novel": NOVEL}
 CONDITION_SYMBOLS = {"learned": "circle", "novel": "diamond"}
 SERIES = [(INK, "circle"), ("#8571d9", "square"), ("#9a9a2e", "diamond"), ("#a9714b", "triangle-up"), (SOFT, "x")]
 """Colours and symbols for things that have no colour of their own, such as observers."""
+GLYPHS = {"circle": "●", "square": "■", "diamond": "◆", "triangle-up": "▲", "x": "✕"}
 DARK_TO_LIGHT = [[0, "#10141f"], [0.35, "#363d58"], [0.7, "#a39a6f"], [1, "#fff3b8"]]
 """For maps, on which lighter always means better."""
+
+PANEL_HEIGHT = 76
+"""The least that a panel needs, in pixels at 13 px type. A figure's ``meta`` asks the labs for its room."""
 
 FONT = "system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
 
@@ -74,6 +78,8 @@ def figure(data: list[Trace], title: str, key: str = "", margin: dict[str, int] 
             "showlegend": False,
             "dragmode": False,
             "hovermode": "closest",
+            "hoverlabel": {"bgcolor": PAPER, "bordercolor": SOFT, "font": {"family": FONT, "size": 12, "color": INK}},
+            "meta": {"least_height": PANEL_HEIGHT},
             **layout,
         },
     }
@@ -159,9 +165,18 @@ def polyline(points: Any, colour: str, width: float) -> Trace:
 def labels(
     x: Any, y: Any, text: Sequence[str], colour: str, position: str = "middle center", size: float = 12
 ) -> Trace:
-    """Words at places in the data."""
+    """Words at places in the data. Empty ones are left out, since plotly would not draw them once they had text."""
     font = {"color": colour, "size": size}
-    return scatter(x, y, "text", text=list(text), textposition=position, textfont=font, cliponaxis=False)
+    kept = [index for index, words in enumerate(text) if words]
+    return scatter(
+        np.take(x, kept),
+        np.take(y, kept),
+        "text",
+        text=[text[index] for index in kept],
+        textposition=position,
+        textfont=font,
+        cliponaxis=False,
+    )
 
 
 def strokes(paths: Iterable[Any]) -> Any:
@@ -177,18 +192,30 @@ def on_panel(index: int, traces: Iterable[Trace]) -> list[Trace]:
 
 
 def panels(
-    names: Sequence[str], columns: int, x: dict[str, Any], y: dict[str, Any], gap: float = 0.09
+    names: Sequence[str],
+    columns: int,
+    x: dict[str, Any],
+    y: dict[str, Any],
+    gap: float = 0.09,
+    height: float = PANEL_HEIGHT,
 ) -> dict[str, Any]:
-    """The layout of small multiples that share their axes, each under its name. One panel needs no name."""
+    """The layout of small multiples that share their axes, each under its name and at least ``height`` pixels tall.
+
+    One panel needs no name. More than two columns come with a layout in two, for a narrow page.
+    """
     if len(names) == 1:
-        return {"xaxis": x, "yaxis": y}
+        return {"xaxis": x, "yaxis": y, "meta": {"least_height": height}}
     rows = math.ceil(len(names) / columns)
-    width, height = 1.03 / columns, (1 + gap - 0.045) / rows
-    layout: dict[str, Any] = {"annotations": []}
+    across = 1.03 / columns
+    down = (1 + gap - 0.045) / rows
+    layout: dict[str, Any] = {"annotations": [], "meta": {"least_height": height / (down - gap)}}
     for index, name in enumerate(names):
-        (row, column), suffix = divmod(index, columns), index + 1 if index else ""
-        left, bottom = column * width, (rows - 1 - row) * height
-        right, top = min(left + width - 0.03, 1), bottom + height - gap
+        row, column = divmod(index, columns)
+        suffix = index + 1 if index else ""
+        left = column * across
+        right = min(left + across - 0.03, 1)
+        bottom = (rows - 1 - row) * down
+        top = bottom + down - gap
         inner = {"title": {"text": ""}}
         layout[f"xaxis{suffix}"] = (
             x | inner | {"domain": [left, right], "anchor": f"y{suffix}", "showticklabels": row == rows - 1}
@@ -201,4 +228,6 @@ def panels(
         note(x["title"]["text"], 0.5, 0, yanchor="top", yshift=-20),
         note(y["title"]["text"], 0, 0.5, textangle=-90, xanchor="right", xshift=-30),
     ]
+    if columns > 2:
+        layout["meta"]["narrow"] = panels(names, 2, x, y, 0.05, height)
     return layout

@@ -57,6 +57,7 @@ def gamma_m_map(grid: pd.DataFrame, inspected: tuple[float, int] | None = None) 
         {"r": 66},
         xaxis=_cell_axis(GAMMA_AXIS, [f"{gamma:.2g}" for gamma in gammas], 2),
         yaxis=_cell_axis("In-plane copies m", [str(m) for m in copies], 1),
+        meta={"least_height": 13 * len(copies)},
     )
 
 
@@ -89,25 +90,15 @@ def by_observer(table: pd.DataFrame) -> Figure:
 
 def by_efficiency(table: pd.DataFrame) -> Figure:
     """A person's efficiency against every observer (Figs. 4, 6 and 7, and Kersten's Fig. 8)."""
-    keys = ["kind", "observer", "views"]
-    percent = table.assign(efficiency=100 * table["efficiency"], null=100 * table["null"])
-    means, null = (summary(percent, keys, value, geometric=True) for value in ("efficiency", "null"))
-    low, high = _span(pd.concat([means["low"], means["high"], null["mean"], pd.Series([100])]), 1.4)
+    percent = table.assign(efficiency=100 * table["efficiency"])
+    means = summary(percent, ["kind", "observer", "views"], "efficiency", geometric=True)
+    low, high = _span(pd.concat([means["low"], means["high"], pd.Series([100])]), 1.4)
     x = style.log_axis("Efficiency (%)", low, high, 3)
     who = "A simulated person" if table["simulated"].any() else "Typed thresholds"
-    title = f"{who}: efficiency against each observer"
-    key = f"{style.CONDITION_KEY}  ◇ novel, for a purely 2D person (Eq. 18)  line: 100%"
-    drawn = _dot_plot(means, x, title, key)
-    kinds, names = list(means["kind"].unique()), list(means["observer"].unique())
-    for kind, part in null[null["views"] == "novel"].groupby("kind", sort=False):
-        marker = {"symbol": "diamond-open", "size": 11, "color": style.INK}
-        traces = [
-            style.line([100, 100], [-1, len(names)], style.SOFT, 1),
-            style.scatter(
-                part["mean"], [names.index(name) + 0.14 for name in part["observer"]], "markers", marker=marker
-            ),
-        ]
-        drawn["data"] += style.on_panel(kinds.index(kind), traces)
+    drawn = _dot_plot(means, x, f"{who}: efficiency against each observer", f"{style.CONDITION_KEY}  line: 100%")
+    hundred = style.line([100, 100], [-1, means["observer"].nunique()], style.SOFT, 1)
+    for panel in range(means["kind"].nunique()):
+        drawn["data"] += style.on_panel(panel, [hundred])
     return drawn
 
 
@@ -124,18 +115,18 @@ def by_learned_count(table: pd.DataFrame) -> Figure:
 
 
 def _lines(table: pd.DataFrame, x_name: str, x: dict[str, Any], title: str) -> Figure:
-    means, data = summary(table, ["observer", x_name]), []
+    means = summary(table, ["observer", x_name])
+    data = []
+    key = []
     for (name, part), (colour, symbol) in zip(means.groupby("observer", sort=False), style.SERIES, strict=False):
         data.append(_series(part, x_name, style.plain(name), colour, symbol, "solid"))
+        key.append(style.coloured(f"{style.GLYPHS[symbol]} {style.plain(name)}", colour))
     return style.figure(
         data,
         f"{style.class_name(table['kind'].iloc[0])} wires: {title}",
-        _ERRORS,
-        {"t": 72},
+        "  ".join([*key, _ERRORS]),
         xaxis=x,
         yaxis=style.log_axis(THRESHOLD_AXIS, *_span(means[["low", "high"]])),
-        showlegend=True,
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False},
     )
 
 
@@ -174,7 +165,9 @@ def _dot_plot(means: pd.DataFrame, x: dict[str, Any], title: str, key: str) -> F
     y = style.axis(
         range=[len(names) - 0.5, -0.5], tickvals=list(range(len(names))), ticktext=ticks, tickfont={"size": 11}
     )
-    layout = style.panels([style.class_name(kind) for kind in kinds], len(kinds), x | {"tickangle": 0}, y)
+    layout = style.panels(
+        [style.class_name(kind) for kind in kinds], len(kinds), x | {"tickangle": 0}, y, height=15 * len(names)
+    )
     return style.figure(data, title, key, {"l": 132}, **layout)
 
 

@@ -14,32 +14,31 @@ MOST_TEMPLATES = 12
 _STIMULI = (("Target", style.TARGET), ("Distractor", style.DISTRACTOR))
 
 
-def opened_trial(templates: Array, images: Array, accounts: Sequence[Explanation], *, wide: bool = False) -> Figure:
+def opened_trial(templates: Array, images: Array, accounts: Sequence[Explanation]) -> Figure:
     """Templates (k, n, 2), the target and distractor (2, n, 2), and an observer's account of each.
 
     A template's ``customdata`` is its index. Of more than 12, the heaviest are drawn.
     """
-    # Each stimulus has a cell of 6 × 6 units and each template one of 2 × 2.7, under or beside them.
-    columns, corner, size = (4, (12.4, 0), (20.4, 8.1)) if wide else (6, (0, -6.3), (12, 11.7))
+    # Each stimulus has a cell of 6 × 6 units, and each template one of 2 × 2.7 under them.
     extent = max(1.05 * np.linalg.norm(templates, axis=-1).max(), np.abs(images).max())
     data = []
     for index, (image, account) in enumerate(zip(images, accounts, strict=True)):
-        data += _stimulus(image, account.fit, np.array([3 + 6 * index, -4.3 if wide else -3.6]), 2.7 / extent, index)
+        data += _stimulus(image, account.fit, np.array([3 + 6 * index, -3.6]), 2.7 / extent, index)
     bar = 10 ** math.floor(math.log10(extent))
     bar *= 5 if 5 * bar <= extent else 1
-    height = -7.2 if wide else -6.1
+    height = -6.1
     data += [
         style.line(6 + np.array([-1.35, 1.35]) * bar / extent, [height] * 2, style.SOFT, 1.5),
         style.labels([6], [height + 0.05], [f"{bar:g} cm"], style.SOFT, "top center", 11),
     ]
-    data += _templates(templates, [account.weights for account in accounts], columns, np.array(corner))
+    data += _templates(templates, [account.weights for account in accounts], 6, np.array([0, -6.3]))
     return style.figure(
         data,
         "The trial opened up. Click a template to turn to it",
         style.plain(accounts[0].note) + ("" if accounts[0].fit is None else " (○)"),
         {"l": 2, "r": 2, "b": 2, "t": 44},
-        xaxis=style.hidden_axis(range=[0, size[0]]),
-        yaxis=style.hidden_axis(range=[-size[1], 0], scaleanchor="x"),
+        xaxis=style.hidden_axis(range=[0, 12]),
+        yaxis=style.hidden_axis(range=[-11.7, 0], scaleanchor="x"),
         hoverdistance=40,
     )
 

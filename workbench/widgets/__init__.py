@@ -8,6 +8,6 @@ def asset(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
-def script(name: str) -> str:
+def script(*names: str) -> str:
     """A widget's JavaScript, after the helpers that several share."""
-    return asset("common.js") + asset(name)
+    return "".join(map(asset, ("common.js", *names)))

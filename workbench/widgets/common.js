@@ -65,9 +65,54 @@ function add(parent, tag, properties) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
+const inApp = () => "voila" in document.body.dataset;
+const HOW_TO_RESTART = inApp() ? "reload this page" : "run this cell again";
+
+// An element fills the page by its class, so nothing depends on the browser granting a real full screen. As a popover
+// it also escapes a notebook's clipping. Returns a function that switches, to the state given or else to the other one.
+function fullScreenSwitch(element, changed) {
+  const isOn = () => element.classList.contains("wb-full");
+  function set(on = !isOn()) {
+    if (on === isOn()) return;
+    element.classList.toggle("wb-full", on);
+    if (on && document.fullscreenEnabled) element.requestFullscreen().catch(lift);
+    else if (on) lift();
+    else if (document.fullscreenElement === element) document.exitFullscreen();
+    if (!on) element.removeAttribute("popover");
+    changed(on);
+  }
+  function lift() {
+    if (!isOn() || !element.showPopover) return;
+    element.popover = "manual";
+    element.showPopover();
+  }
+  element.addEventListener("fullscreenchange", () => document.fullscreenElement === element || set(false));
+  element.addEventListener("keydown", (event) => event.key === "Escape" && set(false), true);
+  return set;
+}
+
+// One message over about 10 MB is dropped at the websocket without a word. `send` resolves once Python has a piece.
+const PIECE = 2_000_000;
+
+async function sendInPieces(files, send, onProgress = () => {}) {
+  for (const [index, file] of files.entries()) {
+    for (let start = 0; start === 0 || start < file.size; start += PIECE) {
+      const piece = await file.slice(start, start + PIECE).arrayBuffer();
+      await send({ file: index, name: file.name }, piece.byteLength ? [piece] : []);
+      onProgress(piece.byteLength);
+    }
+  }
+}
+
+function acknowledgedSender(model) {
+  let received = () => {};
+  model.on("msg:custom", (message) => message.received && received());
+  return (message, buffers) => new Promise((done) => ((received = done), model.send(message, undefined, buffers)));
+}
+
 // Run All leaves a notebook at its last cell. Its first lab is what the reader came for, so go back to it.
 async function comeIntoView(el) {
   for (let frames = 0; frames < 300 && !el.closest(".jp-Notebook"); frames++) await nextFrame();
   const lab = el.closest(".wb-lab");
-  if (lab && lab === el.closest(".jp-Notebook")?.querySelector(".wb-lab:not(.wb-menu)")) lab.scrollIntoView({ block: "nearest" });
+  if (lab && !inApp() && lab === el.closest(".jp-Notebook")?.querySelector(".wb-lab:not(.wb-menu)")) lab.scrollIntoView({ block: "nearest" });
 }

@@ -7,6 +7,7 @@ import anywidget
 import ipywidgets
 import traitlets
 
+from workbench import typed
 from workbench.widgets import script
 
 OnChange = Callable[[Any], None]
@@ -44,6 +45,7 @@ class Slider(anywidget.AnyWidget):
     high = traitlets.Float().tag(sync=True)
     log = traitlets.Bool().tag(sync=True)
     whole = traitlets.Bool().tag(sync=True)
+    play_ms = traitlets.Int(0, help="If not 0, a button steps through the values at this pace.").tag(sync=True)
     # Each is the number of a request and a value, as text because JSON has no infinity.
     asked: Any = traitlets.List([0, ""]).tag(sync=True)
     held: Any = traitlets.List([0, "0"]).tag(sync=True)
@@ -66,9 +68,10 @@ class Slider(anywidget.AnyWidget):
         self.held = [self.asked[0], str(value).replace("inf", "Infinity")]
 
     def _answer(self, _change: Any) -> None:
-        text = self.asked[1].strip().replace("∞", "inf").replace("−", "-")
+        text = self.asked[1].strip()
+        value: float | str
         try:
-            value = int(text) if self.whole else float(text)
+            value = typed.count(text) if self.whole else typed.number(text)
         except ValueError:
             value = text  # The lab refuses it, and says what it wants.
         self._on_change(value)

@@ -29,24 +29,15 @@ const SIZES = new Set(["size", "width", "l", "r", "t", "b", "standoff", "thickne
 
 function themed(spec, scale, ink, paper) {
   return JSON.parse(spec, (key, value) => {
+    if (key === "text" && typeof value === "string") return value.replaceAll(`color:${INK}`, `color:${ink}`);
     if (key.endsWith("color")) return value === INK ? ink : value === PAPER ? paper : value;
     return SIZES.has(key) && typeof value === "number" ? value * scale : value;
   });
 }
 
-// plotly neither wraps nor shrinks a title, so one that is too long for a narrow page would be cut off.
-const ruler = document.createElement("canvas").getContext("2d");
-
-function fitTitle({ title, font, width }) {
-  if (!title?.font) return;
-  const [heading, key] = title.text.split("<br>").map((line) => line.replace(/<[^>]*>/g, ""));
-  const measure = (text, weight) => ((ruler.font = `${weight} ${title.font.size}px ${font.family}`), ruler.measureText(text).width);
-  title.font.size *= Math.min(1, (width - 6) / Math.max(measure(heading, "bold"), 0.92 * measure(key, "normal")));
-}
-
 async function download(model, name) {
   const figure = themed(model.get("spec"), 1, INK, PAPER);
-  const image = { format: "svg", width: 720, height: 480 };
+  const image = { format: "svg", width: 720, height: Math.max(480, fitLayout(figure.layout, 720, 1)) };
   const url = await (await library.ready).toImage(figure, image);
   Object.assign(document.createElement("a"), { href: url, download: `${name}.svg` }).click();
 }
@@ -61,6 +52,7 @@ function initialize({ model }) {
 function render({ model, el }) {
   const plot = add(el, "div");
   plot.className = "wb-plot";
+  const strut = add(el, "div");
   let dirty = false;
   let drawing = false;
   let removed = false;
@@ -76,13 +68,15 @@ function render({ model, el }) {
       while (dirty && !removed) {
         await nextFrame();
         dirty = false;
-        if (!model.get("spec") || !el.clientWidth || !el.clientHeight || removed) continue;
+        if (!model.get("spec") || !el.clientWidth || removed) continue;
         const style = getComputedStyle(el);
         const paper = style.getPropertyValue("--wb-paper").trim() || PAPER;
-        const { data, layout } = themed(model.get("spec"), parseFloat(style.fontSize) / BASE_FONT, style.color, paper);
-        Object.assign(layout, { width: el.clientWidth, height: el.clientHeight });
-        fitTitle(layout);
+        const scale = parseFloat(style.fontSize) / BASE_FONT;
+        const { data, layout } = themed(model.get("spec"), scale, style.color, paper);
+        strut.style.height = `${Math.ceil(fitLayout(layout, el.clientWidth, scale))}px`;
+        layout.height = el.clientHeight;
         await Plotly.react(plot, data, layout, { displayModeBar: false, doubleClick: false, showTips: false });
+        untangle(plot);
         if (!listening) {
           plot.on("plotly_click", ({ points: [{ x, y, customdata }] }) => model.send({ click: { x, y, customdata } }));
           listening = true;
@@ -104,6 +98,8 @@ function render({ model, el }) {
   resizes.observe(el);
   const themes = new MutationObserver(draw);
   themes.observe(document.body, { attributeFilter: ["data-jp-theme-name"] });
+  const systemTheme = matchMedia("(prefers-color-scheme: dark)");
+  systemTheme.addEventListener("change", draw);
   askForLibrary(model);
   const retries = setInterval(() => (library.received ? clearInterval(retries) : askForLibrary(model)), 500);
 
@@ -112,6 +108,7 @@ function render({ model, el }) {
     clearInterval(retries);
     resizes.disconnect();
     themes.disconnect();
+    systemTheme.removeEventListener("change", draw);
     library.ready.then((Plotly) => Plotly.purge(plot));
   };
 }

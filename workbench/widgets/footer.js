@@ -1,20 +1,27 @@
 function render({ model, el }) {
-  el.innerHTML = `
-    <p class="wb-sentence"></p>
-    <p class="wb-error" role="alert"></p>
-    <div class="wb-progress"><progress max="1"></progress><span>Stopped</span><button></button></div>`;
-  const [sentence, error, status] = el.children;
-  const [bar, stopped, button] = status.children;
+  const sentence = add(el, "p", { className: "wb-sentence" });
+  const messages = ["error", "notice"].map((name) => {
+    const box = add(el, "div", { className: "wb-message" });
+    const text = add(box, "p", { className: `wb-${name}`, role: name === "error" ? "alert" : "status" });
+    const dismiss = () => (model.set(name, ""), model.save_changes());
+    add(box, "button", { textContent: "×", ariaLabel: "Dismiss", title: "Dismiss", onclick: dismiss });
+    return { name, box, text };
+  });
+  const status = add(el, "div", { className: "wb-progress" });
+  const bar = add(status, "progress", { max: 1 });
+  const stopped = add(status, "span", { textContent: "Stopped" });
+  const button = add(status, "button");
   button.onclick = () => model.send({ action: model.get("stopped") ? "resume" : "cancel" });
 
   function show() {
-    const [notice, current] = [model.get("notice"), model.get("sentence")];
+    const current = model.get("sentence");
     // A value stays on one line with its symbol and its unit.
-    sentence.textContent = (notice || current || model.get("waiting")).replace(/ (?=cm\b|= )|(?<= =) /g, "\u00a0");
-    sentence.classList.toggle("wb-stale", model.get("stale") && Boolean(current) && !notice);
-    error.textContent = model.get("error");
-    error.hidden = !error.textContent;
-    sentence.hidden = !error.hidden;
+    sentence.textContent = (current || model.get("waiting")).replace(/ (?=cm\b|= )|(?<= =) /g, "\u00a0");
+    sentence.classList.toggle("wb-stale", model.get("stale") && Boolean(current));
+    for (const { name, box, text } of messages) {
+      text.textContent = model.get(name);
+      box.hidden = !text.textContent;
+    }
     status.hidden = model.get("progress") === null && !model.get("stopped");
     bar.hidden = model.get("stopped");
     stopped.hidden = !bar.hidden;
@@ -22,7 +29,9 @@ function render({ model, el }) {
     else bar.removeAttribute("value");
     button.textContent = model.get("stopped") ? "Resume" : "Cancel";
   }
-  for (const name of ["sentence", "notice", "stale", "error", "progress", "stopped"]) model.on(`change:${name}`, show);
+  for (const name of ["sentence", "waiting", "notice", "stale", "error", "progress", "stopped"]) {
+    model.on(`change:${name}`, show);
+  }
   show();
 }
 

@@ -20,7 +20,8 @@ class Toolbar(anywidget.AnyWidget):
     presets = traitlets.List(traitlets.Unicode()).tag(sync=True)
     preset = traitlets.Unicode().tag(sync=True)
     code = traitlets.Unicode().tag(sync=True)
-    panes = traitlets.Int(1).tag(sync=True)
+    panes = traitlets.Int(1, help="The number of tabs in view. A wide page offers none, or two.").tag(sync=True)
+    unavailable = traitlets.List(traitlets.Unicode(), help="Actions that this tab has no use for.").tag(sync=True)
 
     def __init__(self, heading: str, presets: Sequence[str], act: Callable[[str, Any], None]) -> None:
         """``act`` is given "preset", "reset", "code", "numbers" or "figures", and the preset's name."""
@@ -41,11 +42,12 @@ class Toolbar(anywidget.AnyWidget):
 
 
 class TabBar(anywidget.AnyWidget):
-    """A row of titles, with those in ``shown`` marked."""
+    """A row of titles, with the ``chosen`` one marked, and more faintly any other that is ``shown``."""
 
     _esm = script("tabs.js")
 
     titles = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    chosen = traitlets.Unicode().tag(sync=True)
     shown = traitlets.List(traitlets.Unicode()).tag(sync=True)
 
     def __init__(self, titles: Sequence[str], on_choose: Callable[[str], None]) -> None:
@@ -55,10 +57,11 @@ class TabBar(anywidget.AnyWidget):
 
 
 class Deck(ipywidgets.Box):
-    """Tabs, of which the most recently chosen are shown: as many as there is room for."""
+    """Tabs, of which the one or two most recently chosen are shown."""
 
     def __init__(self, pages: Mapping[str, ipywidgets.DOMWidget], on_choose: Callable[[str], None]) -> None:
-        self._pages, self._recent = dict(pages), list(pages)
+        self._pages = dict(pages)
+        self._recent = list(pages)
         self._bar = TabBar(list(pages), on_choose)
         super().__init__([self._bar, *pages.values()])
         self.add_class("wb-deck")
@@ -73,20 +76,22 @@ class Deck(ipywidgets.Box):
     def show(self, title: str, panes: int) -> None:
         """Bring a page into view."""
         self._recent = [title, *(other for other in self._recent if other != title)]
-        self._bar.shown = [other for other in self._pages if other in self._recent[:panes]]
+        with self._bar.hold_sync():
+            self._bar.chosen = title
+            self._bar.shown = [other for other in self._pages if other in self._recent[: max(panes, 1)]]
         for other, page in self._pages.items():
             page.layout.display = None if other in self.shown else "none"
 
 
 class Footer(anywidget.AnyWidget):
-    """One sentence on what the numbers mean, any error, and the progress of background work."""
+    """A sentence on what the numbers mean, messages that can be dismissed, and the progress of background work."""
 
     _esm = script("footer.js")
 
     sentence = traitlets.Unicode().tag(sync=True)
     stale = traitlets.Bool(True).tag(sync=True)
     waiting = traitlets.Unicode().tag(sync=True)
-    notice = traitlets.Unicode(help="Shown in place of the sentence until the next change.").tag(sync=True)
+    notice = traitlets.Unicode().tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)
     progress = traitlets.Float(None, allow_none=True).tag(sync=True)
     stopped = traitlets.Bool(False).tag(sync=True)

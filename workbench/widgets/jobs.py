@@ -1,31 +1,39 @@
 """Background work in which the newest request wins."""
 
+import logging
 import threading
 import time
-from collections.abc import Callable, Generator, Hashable
-from contextlib import closing
+from collections.abc import Callable, Generator, Hashable, Iterator
+from contextlib import closing, contextmanager
 
 Job = Generator[float, None, None]
 """A generator that works between its yields. It yields the share that is done, and may be dropped there."""
 
 _REPORT_INTERVAL = 0.1
+_log = logging.getLogger("workbench")
 
 
 class Worker:
-    """Runs jobs one at a time, on a thread that exists only while there is work.
+    """Runs jobs one at a time, on a thread that exists only while there is work. No error stops it.
 
     Parameters
     ----------
+    fail
+        Called with whatever a job or ``report`` raises.
     report
         Called with the share done, at most ten times a second, and with None when no work is left.
     """
 
-    def __init__(self, report: Callable[[float | None], None] = lambda share: None) -> None:
+    def __init__(
+        self, fail: Callable[[BaseException], None], report: Callable[[float | None], None] = lambda share: None
+    ) -> None:
+        self._fail = fail
         self._report = report
         self._lock = threading.Lock()
         self._waiting: dict[Hashable, Job] = {}
         self._running: tuple[Hashable, threading.Event] | None = None
         self._thread: threading.Thread | None = None
+        self._reported_at = 0.0
 
     def submit(self, key: Hashable, job: Job) -> None:
         """Queue a job in place of any other with this key. One that has started stops at its next yield."""
@@ -54,23 +62,41 @@ class Worker:
             self._running[1].set()
 
     def _work(self) -> None:
-        self._report(0.0)
-        reported = time.monotonic()
+        self._tell(0.0)
         while task := self._next():
-            job, stopped = task
-            with closing(job):
-                for share in job:
-                    if stopped.is_set():
-                        break
-                    if time.monotonic() > reported + _REPORT_INTERVAL:
-                        self._report(share)
-                        reported = time.monotonic()
+            with self._surviving():
+                self._run(*task)
+
+    def _run(self, job: Job, stopped: threading.Event) -> None:
+        with closing(job):
+            for share in job:
+                if stopped.is_set():
+                    return
+                if time.monotonic() > self._reported_at + _REPORT_INTERVAL:
+                    self._tell(share)
 
     def _next(self) -> tuple[Job, threading.Event] | None:
         with self._lock:
             if not self._waiting:
-                self._report(None)
+                self._tell(None)
                 self._running = self._thread = None
                 return None
-            self._running = next(iter(self._waiting)), threading.Event()
-            return self._waiting.pop(self._running[0]), self._running[1]
+            key = next(iter(self._waiting))
+            stopped = threading.Event()
+            self._running = key, stopped
+            return self._waiting.pop(key), stopped
+
+    def _tell(self, share: float | None) -> None:
+        self._reported_at = time.monotonic()
+        with self._surviving():
+            self._report(share)
+
+    @contextmanager
+    def _surviving(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:  # A user's observer may even call sys.exit().
+            try:
+                self._fail(error)
+            except Exception:
+                _log.exception("A lab could not show an error.")

@@ -26,6 +26,7 @@ function render({ model, el }) {
   const showStale = () => board.classList.toggle("wb-stale", model.get("stale") && model.get("rows").length > 0);
   model.on("change:rows", show);
   model.on("change:chosen", show);
+  model.on("change:waiting", show);
   model.on("change:stale", showStale);
   show();
   showStale();

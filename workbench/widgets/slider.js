@@ -5,10 +5,9 @@ function render({ model, el }) {
   el.innerHTML = `<label><span></span><input type="range"></label><input type="text" inputmode="decimal">`;
   const [name, range] = el.firstChild.children;
   const readout = el.lastChild;
-  const [low, high, log, whole] = ["low", "high", "log", "whole"].map((key) => model.get(key));
+  const [log, whole] = ["log", "whole"].map((key) => model.get(key));
   const [warp, unwarp] = log ? [Math.log, Math.exp] : [(x) => x, (x) => x];
-  const ticks = whole && !log ? high - low : TICKS;
-  Object.assign(range, { min: 0, max: ticks, step: 1 });
+  let low, high, ticks;
   name.textContent = readout.ariaLabel = range.ariaLabel = model.get("label");
   el.firstChild.title = model.get("hint");
   el.dataset.lmSuppressShortcuts = "true";
@@ -20,7 +19,8 @@ function render({ model, el }) {
     const value = unwarp(warp(low) + ((warp(high) - warp(low)) * Math.min(Math.max(tick, 0), ticks)) / ticks);
     if (whole) return Math.round(value);
     const decimals = Math.min(Math.max(0, 2 - Math.floor(Math.log10(high - low))), 20);
-    return Number(log ? value.toPrecision(2) : value.toFixed(decimals));
+    const round = Number(log ? value.toPrecision(2) : value.toFixed(decimals));
+    return Math.min(Math.max(round, low), high);
   }
 
   function display(value, moveHandle) {
@@ -62,9 +62,52 @@ function render({ model, el }) {
     while (tick > 0 && tick < ticks && valueAt(tick) === Number(readout.value)) tick += direction;
     choose(valueAt(tick), true);
   };
+  readout.onfocus = () => readout.select();
   readout.onchange = () => ask(readout.value);
+
+  function showLimits() {
+    low = model.get("low");
+    high = model.get("high");
+    ticks = whole && !log ? high - low : TICKS;
+    Object.assign(range, { min: 0, max: ticks, step: 1 });
+    display(Number(model.get("held")[1]), true);
+  }
   model.on("change:held", showHeld);
-  display(Number(model.get("held")[1]), true);
+  model.on("change:low", showLimits);
+  model.on("change:high", showLimits);
+  showLimits();
+  if (model.get("play_ms")) return addPlayButton(model, el, answered, (value) => choose(value, true));
+}
+
+// It steps from the value on show, or from the start if that is the end. Any other change of the value stops it.
+function addPlayButton(model, el, answered, choose) {
+  const button = Object.assign(document.createElement("button"), { className: "wb-play" });
+  const held = () => Number(model.get("held")[1]);
+  let timer = null;
+  let expected;
+  el.prepend(button);
+
+  function stop() {
+    clearInterval(timer);
+    timer = null;
+    Object.assign(button, { textContent: "▶\ufe0e", ariaLabel: "Play" });
+  }
+
+  function step() {
+    if (!answered()) return;
+    if (held() !== expected || held() >= model.get("high")) return stop();
+    choose(++expected);
+  }
+
+  button.onclick = () => {
+    if (timer) return stop();
+    expected = (held() < model.get("high") ? held() : model.get("low")) + 1;
+    choose(expected);
+    timer = setInterval(step, model.get("play_ms"));
+    Object.assign(button, { textContent: "❚❚", ariaLabel: "Pause" });
+  };
+  stop();
+  return stop;
 }
 
 export default { render };

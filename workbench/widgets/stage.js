@@ -26,6 +26,7 @@ function render({ model, el }) {
   surface.setAttribute("aria-label", `3D stage. ${HINT}`);
   // Without this, JupyterLab takes the arrow keys for itself.
   surface.dataset.lmSuppressShortcuts = "true";
+  const canvas = add(surface, "canvas", { className: "wb-flat" });
   const labels = add(surface, "div", { className: "wb-bay-labels" });
   const ring = add(surface, "div", { className: "wb-ring", hidden: true });
   const caption = add(surface, "div", { className: "wb-caption" });
@@ -121,10 +122,28 @@ function render({ model, el }) {
   model.on("change:caption", showLabels);
   showLabels();
 
+  let queued = false;
+  async function redrawFlat() {
+    canvas.hidden = !model.get("flat");
+    if (canvas.hidden || queued) return;
+    queued = true;
+    await nextFrame();
+    queued = false;
+    const turned = [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map((axis) => rotate(model.get("quaternion"), axis));
+    drawFlat(canvas, model.get("meshes"), turned, model.get("labels").length, model.get("extent"));
+  }
+  for (const name of ["flat", "meshes", "quaternion", "extent"]) model.on(`change:${name}`, redrawFlat);
+  if (!hasWebGL()) {
+    model.set("flat", true);
+    model.save_changes();
+  }
+  redrawFlat();
+
   const resizes = new ResizeObserver(() => {
     if (!surface.clientWidth || !surface.clientHeight) return;
     model.set("pixels", [surface.clientWidth, surface.clientHeight].map((side) => Math.round(side * devicePixelRatio)));
     model.save_changes();
+    redrawFlat();
   });
   resizes.observe(surface);
   return () => resizes.disconnect();

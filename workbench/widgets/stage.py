@@ -1,7 +1,8 @@
 """A 3D stage: objects side by side that turn together under an orthographic camera.
 
 This is the only module that imports pythreejs. Its own controls tell Python nothing until the mouse
-is released, so a transparent layer over the picture takes the input instead.
+is released, so a transparent layer over the picture takes the input instead. Where the browser has
+no WebGL, that layer draws the picture too.
 """
 
 from collections.abc import Callable, Sequence
@@ -28,7 +29,7 @@ class Look(NamedTuple):
 
 
 class _Grip(anywidget.AnyWidget):
-    _esm = script("stage.js")
+    _esm = script("flat_stage.js", "stage.js")
 
     quaternion = traitlets.Tuple(default_value=(0.0, 0.0, 0.0, 1.0)).tag(sync=True)
     extent = traitlets.Float(1).tag(sync=True)
@@ -37,6 +38,8 @@ class _Grip(anywidget.AnyWidget):
     handles: Any = traitlets.List().tag(sync=True)
     dragged: Any = traitlets.List().tag(sync=True)
     pixels: Any = traitlets.List([510, 190]).tag(sync=True)
+    flat = traitlets.Bool(False, help="Set by a browser that has no WebGL.").tag(sync=True)
+    meshes: Any = traitlets.List(help="What such a browser is to draw.").tag(sync=True)
 
 
 class Stage(ipywidgets.Box):
@@ -84,6 +87,7 @@ class Stage(ipywidgets.Box):
         self.add_class("wb-stage")
         self._fit()
         self._grip.observe(lambda _: self._fit(), "pixels")
+        self._grip.observe(lambda _: self._go_flat(), "flat")
         self._turned_by_hand = self.rotation
         self._grip.observe(lambda _: self._report_turn(on_turn), "quaternion")
         self._grip.observe(lambda change: on_move(change.new[0], np.array(change.new[1:])), "dragged")
@@ -108,12 +112,13 @@ class Stage(ipywidgets.Box):
         if old.index is not None and np.array_equal(old.index.array, index):
             for name, array in arrays.items():
                 old.attributes[name].array = array
-            return
-        attributes = {name: three.BufferAttribute(array, normalized=False) for name, array in arrays.items()}
-        mesh.geometry = three.BufferGeometry(
-            attributes=attributes, index=three.BufferAttribute(index, normalized=False)
-        )
-        close_tree(old)
+        else:
+            attributes = {name: three.BufferAttribute(array, normalized=False) for name, array in arrays.items()}
+            mesh.geometry = three.BufferGeometry(
+                attributes=attributes, index=three.BufferAttribute(index, normalized=False)
+            )
+            close_tree(old)
+        self._send_flat()
 
     def frame(self, extent: float, labels: Sequence[str], handles: Any = (), caption: str = "") -> None:
         """Set the radius that a bay shows, its label, the first bay's points that can be dragged, and a caption."""
@@ -129,14 +134,25 @@ class Stage(ipywidgets.Box):
         with material.hold_sync():
             material.color, material.opacity = colour or material.color, opacity
             material.transparent, material.depthWrite = opacity < 1, opacity == 1
+        self._send_flat()
 
     def reveal(self, bay: int, visible: bool) -> None:
         """Show or hide what is in a bay."""
         self._meshes[bay].visible = visible
+        self._send_flat()
 
     def parts(self) -> list[ipywidgets.Widget]:
         """The widgets that it holds outside its children."""
-        return self._links
+        return [*self._links, self._renderer]
+
+    def _go_flat(self) -> None:
+        self.children = [self._grip]
+        self._send_flat()
+
+    def _send_flat(self) -> None:
+        if self._grip.flat:
+            drawn = [(index, mesh) for index, mesh in enumerate(self._meshes) if mesh.visible and mesh.geometry.index]
+            self._grip.meshes = [_described(mesh, index % self._bays) for index, mesh in drawn]
 
     def _report_turn(self, on_turn: Callable[[NDArray[Any]], None]) -> None:
         if not np.allclose(self.rotation, self._turned_by_hand, atol=1e-9):
@@ -155,3 +171,16 @@ class Stage(ipywidgets.Box):
             mesh.position = (((bay % bays + 0.5) / bays - 0.5) * width / unit, 0, 0)
         with self._renderer.hold_sync():
             self._renderer.width, self._renderer.height = width, height
+
+
+def _described(mesh: three.Mesh, bay: int) -> dict[str, Any]:
+    """A mesh as the browser's ``drawFlat`` takes it."""
+    return {
+        "bay": bay,
+        "points": mesh.geometry.attributes["position"].array.tobytes(),
+        "normals": mesh.geometry.attributes["normal"].array.tobytes(),
+        "faces": mesh.geometry.index.array.astype(np.uint32).tobytes(),
+        "colour": mesh.material.color,
+        "opacity": mesh.material.opacity,
+        "lit": isinstance(mesh.material, three.MeshPhongMaterial),
+    }

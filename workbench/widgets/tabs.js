@@ -4,7 +4,13 @@ function render({ model, el }) {
     const onclick = () => model.send({ choose: title });
     return add(el, "button", { textContent: title, role: "tab", onclick });
   });
-  const show = () => tabs.forEach((tab) => (tab.ariaSelected = model.get("shown").includes(tab.textContent)));
+  function show() {
+    for (const tab of tabs) {
+      tab.ariaSelected = tab.textContent === model.get("chosen");
+      tab.classList.toggle("wb-shown", model.get("shown").includes(tab.textContent));
+    }
+  }
+  model.on("change:chosen", show);
   model.on("change:shown", show);
   show();
 }

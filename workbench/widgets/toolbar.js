@@ -5,6 +5,10 @@ const ACTIONS = [
   ["numbers", "↓ CSV", "Download the numbers behind the plots in view"],
   ["figures", "↓ SVG", "Download the plots in view"],
 ];
+const LAYOUTS = [
+  [0, "wb-no-plots", "Stage only", "Hide the plots, and give the stage their room"],
+  [2, "wb-two-tabs", "Two tabs", "Show the last two side by side. The sentence, Code and downloads follow the underlined one"],
+];
 
 function initialize({ model }) {
   model.on("msg:custom", (message, buffers) => {
@@ -13,16 +17,18 @@ function initialize({ model }) {
 }
 
 // The lab's layout follows its own width, not the window's, since a notebook may fill any part of it.
-function fit(lab, model) {
-  const full = document.fullscreenElement === lab;
+function fit(lab) {
   const width = lab.clientWidth;
-  if (!width) return;
-  const font = full ? Math.min(width / 82, lab.clientHeight / 44) : Math.min(width / 88, innerHeight / 52, 17);
+  const full = lab.classList.contains("wb-full");
+  const font = full ? Math.min(width / 82, lab.clientHeight / 44) : Math.min(width / 88, innerHeight / 48);
   lab.style.setProperty("--wb-font", `${Math.max(13, font).toFixed(1)}px`);
-  const roomy = width >= 1150 && (full || innerHeight >= 900);
-  lab.dataset.room = width < 700 ? "narrow" : roomy ? "wide" : "normal";
-  model.set("panes", roomy ? 2 : 1);
-  model.save_changes();
+  lab.dataset.room = width < 700 ? "narrow" : width < 1200 ? "normal" : "wide";
+}
+
+// JupyterLab cancels Enter in a cell's text boxes, so they would report only once the focus had left them.
+function commitOnEnter({ key, target, isComposing }) {
+  if (key !== "Enter" || isComposing || !target.matches("input[type=text]")) return;
+  target.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 function render({ model, el }) {
@@ -32,11 +38,21 @@ function render({ model, el }) {
   add(presets, "option", { value: "", textContent: "Presets…", hidden: true });
   for (const name of model.get("presets")) add(presets, "option", { value: name, textContent: name });
   presets.onchange = () => model.send({ action: "preset", value: presets.value });
+  const actions = new Map();
   for (const [action, textContent, title] of ACTIONS) {
-    add(el, "button", { textContent, title, onclick: () => model.send({ action }) });
+    actions.set(action, add(el, "button", { textContent, title, onclick: () => model.send({ action }) }));
   }
-  const fullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : lab().requestFullscreen());
-  add(el, "button", { textContent: "Full screen", title: "For a projector. Esc leaves it", onclick: fullScreen });
+
+  function setPanes(panes) {
+    model.set("panes", panes);
+    model.save_changes();
+  }
+  const layouts = new Map();
+  for (const [panes, className, textContent, title] of LAYOUTS) {
+    const onclick = () => setPanes(model.get("panes") === panes ? 1 : panes);
+    layouts.set(panes, add(el, "button", { className, textContent, title, onclick }));
+  }
+  const fullScreen = add(el, "button", { textContent: "Full screen", title: "For a projector. Esc leaves it" });
 
   const code = add(el, "div", { className: "wb-code" });
   const source = add(code, "textarea", { readOnly: true, wrap: "off", ariaLabel: "Python code" });
@@ -49,7 +65,8 @@ function render({ model, el }) {
     className: "wb-silent",
     role: "alert",
     hidden: true,
-    textContent: "Python is not answering. It is busy with another cell or has stopped; if so, run this cell again.",
+    textContent: `Python is not answering. It is busy, or has stopped: if this lasts, ${HOW_TO_RESTART}.`,
+    onclick: () => (silent.hidden = true),
   });
   let unanswered = null;
   function ping() {
@@ -68,16 +85,30 @@ function render({ model, el }) {
     presets.value = model.get("preset");
     source.value = model.get("code");
     code.hidden = !source.value;
+    for (const [panes, button] of layouts) button.ariaPressed = model.get("panes") === panes;
+    for (const [action, button] of actions) button.disabled = model.get("unavailable").includes(action);
   }
-  model.on("change:preset", show);
-  model.on("change:code", show);
+  for (const name of ["preset", "code", "panes", "unavailable"]) model.on(`change:${name}`, show);
+  // The list goes back to what the lab holds, in case the preset is refused.
+  presets.addEventListener("change", show);
   show();
+
+  function attach() {
+    for (const type of ["pointerdown", "keydown"]) lab().addEventListener(type, ping, true);
+    lab().addEventListener("keydown", commitOnEnter, true);
+    const switchFullScreen = fullScreenSwitch(lab(), (on) => {
+      fullScreen.textContent = on ? "Leave full screen" : "Full screen";
+      fit(lab());
+    });
+    fullScreen.onclick = () => switchFullScreen();
+  }
 
   // The toolbar is not inside the lab until it is first laid out.
   const resizes = new ResizeObserver(() => {
-    if (!lab()) return;
-    fit(lab(), model);
-    for (const type of ["pointerdown", "keydown"]) lab().addEventListener(type, ping, true);
+    if (!lab()?.clientWidth) return;
+    if (!fullScreen.onclick) attach();
+    fit(lab());
+    if (lab().dataset.room !== "wide") setPanes(1);
   });
   resizes.observe(el);
   comeIntoView(el);

@@ -1,221 +1,281 @@
 const BLANK_MS = 250;
 const SILENCE_MS = 5000;
-const STORE = "workbench-run:";
+const IDLE_MS = 60_000;
+// Input is not an answer if it comes sooner than anyone can see, or may be the second half of a double tap.
+const SOONEST_MS = 120;
+const DOUBLE_TAP_MS = 500;
 
-// The browser's copy of each run: { task, name, pseudonym, progress, text, pending }. "pending" is the row of an answer
-// that the kernel has not acknowledged. Storage may be full or forbidden, and then the copy lasts as long as the page.
-const copies = (globalThis.workbenchRuns ??= new Map());
+const SILENT =
+  "Python is not answering. Your trials are safe in this browser: press Download trials. " +
+  `To go on, ${HOW_TO_RESTART} and choose Continue.`;
+const TAKEN = "That run has gone on in another tab. To bring it back here, choose Continue.";
+const SHRUNK = "The pictures are smaller than when you studied. Turn the screen back, or go to full screen.";
 
-function keep(run, copy) {
-  copies.set(run, copy);
-  try {
-    localStorage.setItem(STORE + run, JSON.stringify(copy));
-  } catch {}
+async function paintedCanvases(view, pixels) {
+  const buffer = await inflate(pixels);
+  const film = view.film ? new Film(buffer) : null;
+  let offset = 0;
+  const canvases = (film ? [0] : view.sizes).map((size) => {
+    const canvas = document.createElement("canvas");
+    if (film) film.draw(canvas, 0);
+    else paint(canvas, new Uint8Array(buffer, offset, size * size), size);
+    offset += size * size;
+    canvas.classList.toggle("wb-pixelated", size <= 128 && !film);
+    return canvas;
+  });
+  return { film, canvases };
 }
-
-function recall() {
-  try {
-    for (const key of Object.keys(localStorage).filter((each) => each.startsWith(STORE))) {
-      const run = key.slice(STORE.length);
-      if (!copies.has(run)) copies.set(run, JSON.parse(localStorage.getItem(key)));
-    }
-  } catch {}
-}
-
-const wholeText = (copy) => copy.text + (copy.pending ?? "");
-const lineCount = (text) => text.split("\n").length - 1;
 
 function render({ model, el }) {
   const root = add(el, "div", { className: "wb-screen", tabIndex: 0 });
   root.dataset.lmSuppressShortcuts = "true";
   const top = add(root, "div", { className: "wb-screen-top" });
-  const progress = add(top, "progress");
-  const count = add(top, "span");
-  const pauseButton = add(top, "button", { textContent: "Pause (Esc)", onclick: () => pause() });
-  const downloadButton = add(top, "button", { textContent: "Download trials", onclick: () => download(view.run) });
-  add(top, "button", {
-    textContent: "Full screen",
-    onclick: () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen(), root.focus()),
-  });
-  const alert = add(root, "p", { className: "wb-screen-alert", role: "alert", hidden: true });
+  const owner = add(top, "div", { className: "wb-owner" });
+  const who = add(owner, "strong");
+  add(owner, "button", { textContent: "Not you?", title: "Leave this run as it is", onclick: () => leave() });
+  const progress = add(owner, "progress");
+  const count = add(owner, "span");
+  const pauseButton = add(top, "button", { textContent: "Pause", title: "Esc", onclick: () => pause() });
+  const downloadButton = add(top, "button", { textContent: "Download trials", onclick: () => download(copy) });
+  const fullScreenButton = add(top, "button", { textContent: "Full screen", onclick: () => switchFullScreen() });
+  const alert = add(root, "p", { className: "wb-screen-alert", role: "alert", hidden: true, onclick: () => say("") });
   const body = add(root, "div", { className: "wb-screen-body" });
 
-  let view, choices, silence, animation;
-  let [paused, answeredAt, showing] = [true, -Infinity, 0];
-  recall();
+  let view;
+  let copy = null; // Of the run that this page has open.
+  let choices = [];
+  let paused = true;
+  let answeredAt = -Infinity;
+  let tappedAt = -Infinity;
+  let showing = 0; // It counts what has been shown, so that a late step of something older can tell.
+  let silence, idle, animation;
+  let toldUnsaved = false;
+
+  const switchFullScreen = fullScreenSwitch(root, (on) => {
+    fullScreenButton.textContent = on ? "Leave full screen" : "Full screen";
+    root.focus({ preventScroll: true });
+    if (!on) pause();
+  });
 
   function say(text) {
     Object.assign(alert, { textContent: text, hidden: !text });
   }
 
-  function download(run) {
-    const copy = copies.get(run);
-    if (copy) saveText(copy.name, ["\ufeff", wholeText(copy)]);
-  }
-
-  function send(action, more) {
+  function send(action, fields, buffers) {
     choices = [];
-    const silent = () =>
-      say(
-        "Python is not answering. Your trials are safe in this browser: press Download trials. " +
-          "To go on, run this cell again and choose Continue.",
-      );
     clearTimeout(silence);
-    silence = setTimeout(silent, SILENCE_MS);
+    silence = setTimeout(() => say(SILENT), SILENCE_MS);
     try {
-      model.send({ action, number: view.number, ...more });
+      model.send({ action, page: PAGE, number: view.number, ...fields }, undefined, buffers);
     } catch {
-      silent();
+      say(SILENT);
     }
   }
 
-  function updateCopy() {
-    if (!view.run) return;
-    const lines = view.lines - lineCount(view.added);
-    const known = copies.get(view.run)?.text ?? "";
-    const { task, name, pseudonym, progress } = view;
-    if (lines === 0 || lineCount(known) === lines) {
-      keep(view.run, { task, name, pseudonym, progress, text: (lines ? known : "") + view.added });
-    } else if (lineCount(known) !== view.lines) {
-      model.send({ action: "file" });
-    }
-  }
-
-  model.on("msg:custom", ({ run, text }) => {
-    const { task, name, pseudonym, progress } = view;
-    if (run === view.run) keep(run, { task, name, pseudonym, progress, text });
-  });
-
-  function layOut(heading, text, offered, choose) {
+  function clear(state) {
+    showing++;
+    choices = [];
+    clearTimeout(idle);
     cancelAnimationFrame(animation);
+    root.dataset.state = state;
+  }
+
+  // The page lets go at once, so that the next student sees nothing of the run even if Python is slow or gone.
+  function leave(message = "") {
+    send("leave");
+    clearTimeout(silence);
+    view = { ...view, holder: null };
+    showForm();
+    say(message);
+  }
+
+  function showForm() {
+    const class_code = copy?.class_code ?? model.get("form").class_code;
+    copy = null;
+    paused = true;
+    clear("start");
+    owner.hidden = pauseButton.hidden = downloadButton.hidden = true;
+    showStart(body, { ...model.get("form"), class_code }, send, say);
+  }
+
+  function updateCopy(text) {
+    const { run, name, pseudonym, class_code, progress } = view;
+    const size = copy?.size ?? copyOf(run)?.size;
+    copy = { task: model.get("form").task, name, pseudonym, class_code, progress, text, size };
+    keep(run, copy);
+  }
+
+  function takeNewRows() {
+    const known = view.lines - lineCount(view.added);
+    const held = copy?.text ?? "";
+    if (known === 0) return updateCopy(view.added);
+    if (lineCount(held) === known) return updateCopy(held + view.added);
+    updateCopy(held);
+    if (lineCount(held) !== view.lines) model.send({ action: "file", page: PAGE });
+  }
+
+  // The state is named only once the choices are live. Returns the box for the pictures.
+  function layOut(state, { heading, text, choices: offered }, choose, liveAt = 0) {
+    clear("showing");
     body.replaceChildren();
     add(body, "h2", { textContent: heading });
     if (text) add(body, "p", { textContent: text });
     const pictures = add(body, "div", { className: "wb-pictures" });
-    const buttons = add(body, "div", { className: "wb-choices" });
-    choices = offered.map((choice) => ({ ...choice, act: (event) => choices.length && choose(choice, event) }));
-    for (const { label, act } of choices) add(buttons, "button", { textContent: label, onclick: act, tabIndex: -1 });
+    const row = add(body, "div", { className: "wb-choices" });
+    const buttons = offered.map(({ label }, index) => {
+      const onclick = (event) => choices[index]?.act(event);
+      return add(row, "button", { textContent: label, tabIndex: -1, disabled: true, onclick });
+    });
+    const mine = showing;
+    const from = Math.max(liveAt, tappedAt + DOUBLE_TAP_MS);
+    setTimeout(() => {
+      if (mine !== showing) return;
+      choices = offered.map((choice) => ({ ...choice, act: (event) => act(choice, event) }));
+      for (const button of buttons) button.disabled = false;
+      root.dataset.state = state;
+    }, from - performance.now());
+
+    function act(choice, event) {
+      if (event.type === "click") tappedAt = event.timeStamp;
+      answeredAt = event.timeStamp;
+      clear("waiting");
+      choose(choice, event);
+    }
     return pictures;
   }
 
   function pause() {
-    if (view.kind !== "trial" || root.dataset.state === "waiting") return void (paused = true);
-    showing++;
+    const wasPaused = paused;
     paused = true;
-    root.dataset.state = "paused";
-    const resume = { label: "Go on (space)", keys: [" ", "Enter"] };
-    layOut("Paused", "The trial is hidden until you go on.", [resume], () => ((paused = false), showScreen()));
+    if (copy && view.kind === "trial" && !wasPaused && root.dataset.state !== "waiting") showPaused();
+  }
+
+  function showPaused() {
+    const page = {
+      heading: `Paused: ${view.pseudonym}'s run`,
+      text: "The trial is hidden until you go on. If this is not your run, choose “Not you?” above.",
+      choices: [{ label: "Go on (space)", keys: [" ", "Enter"] }],
+    };
+    layOut("paused", page, () => {
+      paused = false;
+      showScreen();
+    });
   }
 
   function respond(choice, event, onset) {
     const [rt, at] = [event.timeStamp - onset, onset].map((ms) => Math.max(0, Math.round(ms * 10) / 10));
+    if (view.one_size) copy.size ??= body.querySelector("figure").getBoundingClientRect().width;
     if (view.kind === "trial") {
       const filled = { response: choice.value, rt_ms: rt, onset_ms: at };
-      const pending = view.open_row.map(([name, cell]) => filled[name] ?? cell).join(",") + "\n";
-      keep(view.run, { ...copies.get(view.run), pending });
+      copy.pending = view.open_row.map(([name, cell]) => filled[name] ?? cell).join(",") + "\n";
+      keep(view.run, copy);
       for (const canvas of body.querySelectorAll("canvas")) canvas.style.visibility = "hidden";
     }
-    [answeredAt, paused] = [event.timeStamp, false];
-    root.dataset.state = "waiting";
+    paused = false;
     send("respond", { response: choice.value, rt_ms: rt, onset_ms: at });
   }
 
   // Stimuli are decoded and painted first, then revealed together on one frame, whose time is the onset.
   async function showScreen() {
-    const [mine, shown] = [++showing, view];
-    const buffer = await inflate(model.get("pixels"));
-    const film = shown.film ? new Film(buffer) : null;
-    let offset = 0;
-    const canvases = (film ? [0] : shown.sizes).map((size) => {
-      const canvas = document.createElement("canvas");
-      if (film) film.draw(canvas, 0);
-      else paint(canvas, new Uint8Array(buffer, (offset += size * size) - size * size, size * size), size);
-      canvas.classList.toggle("wb-pixelated", size <= 128 && !film);
-      return canvas;
-    });
+    clear("waiting");
+    const mine = showing;
+    const { film, canvases } = await paintedCanvases(view, model.get("pixels"));
     root.dataset.readyMs = performance.now() - answeredAt;
     let onset = await nextFrame();
-    while (shown.kind === "trial" && onset < answeredAt + BLANK_MS) onset = await nextFrame();
+    while (view.kind === "trial" && onset < answeredAt + BLANK_MS) onset = await nextFrame();
     if (mine !== showing) return;
-    root.dataset.state = shown.kind;
-    if (paused && shown.kind === "trial") return pause();
-    const pictures = layOut(shown.heading, shown.text, shown.choices, (choice, event) => respond(choice, event, onset));
+    if (paused && view.kind === "trial") return showPaused();
+    const pictures = layOut(view.kind, view, (choice, event) => respond(choice, event, onset), onset + SOONEST_MS);
     canvases.forEach((canvas, index) => {
       const figure = add(pictures, "figure");
       figure.append(canvas);
-      add(figure, "figcaption", { textContent: shown.captions[index] ?? "" });
-      if (canvases.length === choices.length) figure.onclick = choices[index].act;
+      add(figure, "figcaption", { textContent: view.captions[index] ?? "" });
+      if (canvases.length === view.choices.length) figure.onclick = (event) => choices[index]?.act(event);
     });
-    root.dataset.number = shown.number;
-    const play = (now) => (film.draw(canvases[0], film.frameAt(now - onset)), (animation = requestAnimationFrame(play)));
+    if (view.one_size) holdSize(pictures);
+    root.dataset.number = view.number;
+    if (view.kind === "trial") idle = setTimeout(pause, IDLE_MS);
+    function play(now) {
+      film.draw(canvases[0], film.frameAt(now - onset));
+      animation = requestAnimationFrame(play);
+    }
     if (film) play(onset);
   }
 
-  function forget(run) {
-    if (!confirm("Delete this browser's copy of the run? Its trial file, if there is one, stays.")) return;
-    copies.delete(run);
-    localStorage.removeItem(STORE + run);
-    showStart();
-  }
-
-  function showStart() {
-    layOut(view.heading, view.text, [], null).remove();
-    root.dataset.state = "start";
-    const form = add(body, "form");
-    const [pseudonym, code] = [["Pseudonym", view.pseudonym], ["Class code", view.class_code]].map(([label, value]) =>
-      add(add(form, "label", { textContent: label }), "input", { type: "text", value, maxLength: 40, autocomplete: "off" }),
-    );
-    add(form, "button", { textContent: "Start a new run" });
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      root.focus({ preventScroll: true });
-      send("start", { pseudonym: pseudonym.value, class_code: code.value });
-    };
-    const runs = new Map(view.saved.map((saved) => [saved.run, saved]));
-    for (const [run, copy] of copies) {
-      if (copy.task === view.task && lineCount(wholeText(copy)) > 1) runs.set(run, { ...copy, ...runs.get(run), run });
-    }
-    const list = add(body, "div", { className: "wb-saved" });
-    for (const { run, pseudonym, progress } of runs.values()) {
-      const row = add(list, "div");
-      const copy = copies.get(run);
-      add(row, "span", { textContent: `${pseudonym}: ${progress[0]} of ${progress[1]} trials` });
-      const resume = () => (root.focus({ preventScroll: true }), send("resume", { run, copy: copy ? wholeText(copy) : "" }));
-      add(row, "button", { textContent: progress[0] < progress[1] ? "Continue" : "Show result", onclick: resume });
-      if (copy) add(row, "button", { textContent: "Download", onclick: () => download(run) });
-      if (copy) add(row, "button", { textContent: "Forget", title: "Delete this browser's copy", onclick: () => forget(run) });
-    }
+  function holdSize(pictures) {
+    pictures.classList.add("wb-one-size");
+    if (!copy.size) return;
+    pictures.style.setProperty("--wb-studied", `${copy.size}px`);
+    const shrunk = pictures.firstChild.getBoundingClientRect().width < 0.95 * copy.size;
+    if (shrunk) say(SHRUNK);
   }
 
   function show() {
+    const before = view;
     view = model.get("view");
     clearTimeout(silence);
-    say(view.error ?? "");
-    // After an error the kernel does not have the pending row, so the copy keeps it.
-    if (!view.error) updateCopy();
-    progress.hidden = count.hidden = downloadButton.hidden = !view.run;
-    pauseButton.hidden = !["trial", "page"].includes(view.kind);
-    if (view.run) {
-      Object.assign(progress, { max: view.progress[1], value: view.progress[0] });
-      count.textContent = `${view.progress[0]} of ${view.progress[1]}`;
+    if (!view.run || view.holder !== PAGE) {
+      if (copy) say(view.run === before.run ? TAKEN : "");
+      if (copy || !before) showForm();
+      return;
     }
-    if (view.kind === "start") return showStart();
+    if (view.run !== before?.run) copy = null;
+    if (!copy && before) {
+      root.focus({ preventScroll: true });
+      root.scrollIntoView({ block: "nearest" });
+    }
+    takeNewRows();
+    showStatus();
     if (view.kind !== "end") return showScreen();
-    showing++;
-    root.dataset.state = "end";
-    if (document.fullscreenElement === root) document.exitFullscreen();
-    layOut(view.heading, view.text, [{ label: "Another run", keys: [] }], () => send("again")).remove();
+    switchFullScreen(false);
+    layOut("end", { ...view, choices: [{ label: "Another run", keys: [] }] }, () => leave()).remove();
   }
+
+  function showStatus() {
+    const unsaved =
+      `The server cannot save your trials (${view.unsaved}). ` +
+      "This browser has them all: go on, and press Download trials at the end.";
+    const remind = view.unsaved && (!toldUnsaved || view.kind === "end");
+    toldUnsaved = Boolean(view.unsaved);
+    say(view.error ?? (remind ? unsaved : ""));
+    if (view.error || remind) paused = true;
+    owner.hidden = downloadButton.hidden = false;
+    pauseButton.hidden = view.kind === "end";
+    pauseButton.disabled = view.kind !== "trial";
+    downloadButton.disabled = view.lines < 2;
+    who.textContent = who.title = `${view.pseudonym} · ${view.class_code}`;
+    Object.assign(progress, { max: view.progress[1], value: view.progress[0] });
+    count.textContent = `${view.progress[0]} of ${view.progress[1]}`;
+  }
+
+  model.on("msg:custom", ({ page, text, refusal }) => {
+    if (page !== PAGE) return;
+    if (text && copy) updateCopy(text);
+    if (!refusal) return;
+    clearTimeout(silence);
+    if (!body.querySelector("form")) showForm();
+    say(refusal);
+  });
+
+  function onStorage({ key }) {
+    if (copy && key === STORE + view.run && copyOf(view.run)?.page !== PAGE) leave(copyOf(view.run) ? TAKEN : "");
+  }
+  addEventListener("storage", onStorage);
 
   // No key may reach the notebook, where it would edit or delete cells.
   root.addEventListener("keydown", (event) => {
     event.stopPropagation();
-    if (event.target.closest("form, .wb-saved") || event.key === "Tab" || event.ctrlKey || event.metaKey) return;
+    const inField = event.target.matches("input[type=text]");
+    if (inField && event.key === "Enter" && !event.isComposing) {
+      event.preventDefault();
+      return event.target.form.requestSubmit();
+    }
+    if (!copy || event.key === "Tab" || event.ctrlKey || event.metaKey) return;
     if (event.target.closest(".wb-screen-top") && event.key === "Enter") return;
     event.preventDefault();
     if (event.key === "Escape") return pause();
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    if (!event.repeat) choices?.find(({ keys }) => keys.includes(key))?.act(event);
+    if (!event.repeat) choices.find(({ keys }) => keys.includes(key))?.act(event);
   });
   root.addEventListener("mousedown", (event) => {
     if (event.target.closest("form")) return;
@@ -229,9 +289,9 @@ function render({ model, el }) {
   show();
   comeIntoView(el);
   return () => {
-    showing++;
+    clear("closed");
     clearTimeout(silence);
-    cancelAnimationFrame(animation);
+    removeEventListener("storage", onStorage);
   };
 }
 

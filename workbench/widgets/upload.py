@@ -12,6 +12,24 @@ import traitlets
 from workbench.widgets import script
 
 
+class Pieces:
+    """Files that the browser's ``sendInPieces`` is sending."""
+
+    def __init__(self) -> None:
+        self._files: dict[int, tuple[str, bytearray]] = {}
+
+    def add(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
+        """Take in one piece."""
+        _, content = self._files.setdefault(message["file"], (message["name"], bytearray()))
+        content.extend(b"".join(buffers))
+
+    def take(self) -> list[tuple[str, bytes]]:
+        """Hand over the names and contents, and start afresh."""
+        files = [(name, bytes(content)) for name, content in self._files.values()]
+        self._files = {}
+        return files
+
+
 class Upload(anywidget.AnyWidget):
     """Hands over files as a list of names and contents. Nothing is written to disk, and a name is only text."""
 
@@ -32,21 +50,20 @@ class Upload(anywidget.AnyWidget):
         """``limit`` is in bytes, for all the files of one upload. ``on_too_big`` is given a sentence that says so."""
         super().__init__(label=label, accept=accept, limit=limit)
         self._on_files, self._on_too_big = on_files, on_too_big
-        self._files: dict[int, tuple[str, bytearray]] = {}
+        self._pieces = Pieces()
         self.add_class("wb-upload")
         self.on_msg(self._receive)
 
     def _receive(self, _widget: Any, message: dict[str, Any], buffers: Any) -> None:
         try:
             if "begin" in message:
-                self._files = {}
+                self._pieces = Pieces()
                 if message["begin"] > self.limit:
                     size, limit = message["begin"] / 1e6, self.limit / 1e6
                     self._on_too_big(f"These files are {size:,.0f} MB, and an upload can be {limit:,.0f} MB.")
             elif "file" in message:
-                self._files.setdefault(message["file"], (message["name"], bytearray()))[1].extend(b"".join(buffers))
+                self._pieces.add(message, buffers)
             else:
-                files, self._files = self._files, {}
-                self._on_files([(name, bytes(content)) for name, content in files.values()])
+                self._on_files(self._pieces.take())
         finally:
             self.send({"received": True})

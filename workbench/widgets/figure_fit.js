@@ -1,0 +1,83 @@
+// Fitting a figure to the room that it has. plotly wraps no title, and lets labels print over each other.
+
+const LEAST_PANEL = 76;
+const ruler = document.createElement("canvas").getContext("2d");
+
+function textWidth(markup, font) {
+  ruler.font = font;
+  return ruler.measureText(markup.replace(/<[^>]*>/g, "").replace(/&#?\w+;/g, "x")).width;
+}
+
+function wrapped(parts, joint, font, width) {
+  const lines = [parts[0]];
+  for (const part of parts.slice(1)) {
+    const longer = lines.at(-1) + joint + part;
+    if (textWidth(longer, font) <= width) lines[lines.length - 1] = longer;
+    else lines.push(part);
+  }
+  return lines;
+}
+
+// A title is a bold heading over a key, whose entries are two spaces apart. See `style.figure`.
+function wrapTitle({ title, font, width, margin }) {
+  const match = title?.text?.match(/^<b>(.*?)<\/b><br>(<span[^>]*>)(.*)<\/span>$/);
+  if (!match) return;
+  const [, heading, opening, key] = match;
+  const size = title.font.size;
+  const entries = key.includes("  ") ? [key.split("  "), "  "] : [key.split(" "), " "];
+  const lines = [
+    ...wrapped(heading.split(" "), " ", `bold ${size}px ${font.family}`, width - 8).map((line) => `<b>${line}</b>`),
+    ...wrapped(...entries, `${0.93 * size}px ${font.family}`, width - 8).map((line) => `${opening}${line}</span>`),
+  ];
+  title.text = lines.join("<br>");
+  margin.t += 1.3 * size * (lines.length - 2);
+}
+
+// Returns the least height at which it is legible. See `style.panels`.
+function fitLayout(layout, width, scale) {
+  layout.width = width;
+  if (!layout.meta) return 0;
+  const [left, right] = layout.xaxis.domain ?? [0, 1];
+  const panel = (right - left) * (width - layout.margin.l - layout.margin.r);
+  if (panel < LEAST_PANEL * scale) Object.assign(layout, layout.meta.narrow);
+  wrapTitle(layout);
+  return layout.margin.t + layout.margin.b + layout.meta.least_height * scale;
+}
+
+const touches = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+
+// A line of text has some empty room above and below its letters.
+function inkOf(label) {
+  const { left, right, top, bottom, height } = label.getBoundingClientRect();
+  return { left, right, top: top + height / 12, bottom: bottom - height / 12 };
+}
+
+// A tick's number that touches another label is left out, and a label in the data moves up or down to the nearest gap.
+function untangle(plot) {
+  const all = (selector) => [...plot.querySelectorAll(selector)].filter((label) => label.textContent.trim());
+  const ticks = all("[class$=tick] > text");
+  const movable = all(".textpoint > text");
+  for (const label of [...ticks, ...movable]) Object.assign(label.style, { visibility: "", translate: "" });
+  const placed = all(".gtitle, .annotation-text, [class^=g-] > text, .legendtext").map(inkOf);
+  const frame = plot.getBoundingClientRect();
+  const tickBoxes = ticks.map(inkOf);
+  const movableBoxes = movable.map(inkOf);
+  ticks.forEach((label, index) => {
+    const box = tickBoxes[index];
+    const isNumber = /^[−\d.,\s]+k?$/.test(label.textContent);
+    const roomy = { ...box, left: box.left - 1.5, right: box.right + 1.5 };
+    if (isNumber && placed.some((other) => touches(roomy, other))) label.style.visibility = "hidden";
+    else placed.push(box);
+  });
+  movable.forEach((label, index) => {
+    const box = movableBoxes[index];
+    const dx = Math.max(frame.left - box.left, 0) + Math.min(frame.right - box.right, 0);
+    const moved = (dy) => ({ left: box.left + dx, right: box.right + dx, top: box.top + dy, bottom: box.bottom + dy });
+    const gaps = placed.flatMap((other) => [other.top - box.bottom - 0.5, other.bottom - box.top + 0.5]);
+    const tries = [0, ...gaps].sort((a, b) => Math.abs(a) - Math.abs(b));
+    const dy = tries.find((each) => !placed.some((other) => touches(moved(each), other)));
+    if (dx || dy) label.style.translate = `${dx}px ${dy}px`;
+    placed.push(moved(dy));
+  });
+}
+
