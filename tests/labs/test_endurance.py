@@ -34,15 +34,7 @@ LABS = {
     ShadowLab: {},
     ClassResults: {"simulated": True},
 }
-REFUSALS = (
-    "must be noisier",
-    "above chance",
-    "at least two objects",
-    "objects in the lab",
-    "no density",
-    "Unknown",
-    "above the target's",
-)
+REFUSALS = ("at least two objects", "objects in the lab", "no room", "Unknown")
 SHOWN = {LiveFigure: "spec", Gallery: "pixels", Scoreboard: "rows"}
 
 
@@ -135,7 +127,7 @@ def test_the_experiment_endures(request, tmp_path):
     for _ in range(request.config.getoption("changes")):
         view = experiment._screen.view
         message = {
-            "action": {"start": "start", "end": "again"}.get(view["kind"], "respond"),
+            "action": {"start": "start", "end": "leave"}.get(view["kind"], "respond"),
             "pseudonym": "a",
             "class_code": "c",
         }

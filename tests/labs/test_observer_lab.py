@@ -8,7 +8,7 @@ import ipywidgets
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
-from widget_tools import figures, inside, run_code, slide, slider
+from widget_tools import choose, figures, inside, run_code, slide, slider
 
 import workbench as wb
 from workbench.export import as_csv
@@ -73,11 +73,29 @@ def test_it_opens_on_the_point_and_its_numbers_are_the_functions(opened, task):
     ),
 )
 def test_presets_show_what_they_promise(opened, preset, expected):
-    lab = opened(ObserverLab, gamma=7, target_sd=0.1)
+    lab = opened(ObserverLab)
     lab.preset(preset)
     assert thresholds(lab) == pytest.approx(expected, rel=0.1)
     lab.reset()
-    assert (lab.gamma, lab.target_sd) == (7, 0.1)
+    assert (lab.observer, lab.kind) == (wb.AffineIdeal(0.05, 4), "irregular")
+
+
+@pytest.mark.parametrize("preset", ObserverLab.presets)
+def test_a_preset_keeps_her_wire_and_her_observer(opened, preset):
+    wire, mine = wb.Wire.random(seed=7, unequal=True), Mine(power=3)
+    lab = opened(ObserverLab, mine, wire=wire, target_sd=0.1, seed=5, view=TURNED)
+    lab.preset(preset)
+    assert (lab.observers[0], lab.target_sd, lab.seed, lab.view) == (mine, 0.1, 5, tuple(map(tuple, TURNED)))
+    assert (lab.wire == wire) == ("flat V" not in preset)
+    choose(lab, "Object", "Your own")
+    assert lab.wire == wire
+
+
+def test_a_preset_that_has_no_room_says_so(opened):
+    lab = opened(ObserverLab, [Mine(power) for power in (1, 2, 3, 4)])
+    lab._act("preset", "No turned copies: m = 1")
+    assert "Remove one first" in lab.error
+    assert [each.power for each in lab.observers] == [1, 2, 3, 4]
 
 
 def test_traits_and_sliders_follow_each_other(opened):
@@ -111,7 +129,7 @@ def test_bad_values_are_shown_and_change_nothing(opened, change, words):
     before = lab.code()
     with pytest.raises(ValueError, match=words):
         lab.update(**change)
-    assert words in lab.error
+    assert words.removeprefix("m ") in lab.error
     assert lab.code() == before
     lab.m = 5
     assert not lab.error
@@ -119,10 +137,50 @@ def test_bad_values_are_shown_and_change_nothing(opened, change, words):
 
 def test_a_refused_slider_goes_back(opened):
     lab = opened(ObserverLab)
-    for value, words in [(1.5, "noisier than the target"), ("lots", "must be a number")]:
+    for value, words in [(-1.5, "“Target noise σₜ (cm)” must be above 0"), ("lots", "must be a number")]:
         slide(lab, "Target noise", value)
         assert words in lab.error
         assert slider(lab, "Target noise").value == lab.target_sd == 0.254
+
+
+def test_every_place_on_the_noise_sliders_works(opened):
+    lab = opened(ObserverLab, tab="This trial")
+    for target in (3, 0.02, 0.7):
+        slide(lab, "Target noise", target)
+        distractor = slider(lab, "Distractor noise")
+        for end in (distractor.high, distractor.low):
+            slide(lab, "Distractor noise", end)
+            assert (lab.target_sd, lab.distractor_sd, lab.error) == (target, end, "")
+
+
+def test_typed_numbers_reach_an_observer_as_numbers(opened):
+    @dataclass
+    class Loose(Mine):
+        power: float = 2
+
+    lab = opened(ObserverLab, [Loose(), wb.AffineIdeal()])
+    for label, text in [("Power", "1,5"), ("Views", "3.0")]:
+        slide(lab, label, text)
+    for label, text, words in [("Power", "two", "a number"), ("Views", "2.5", "a whole number")]:
+        slide(lab, label, text)
+        assert f"“{label}” must be {words}" in lab.error
+    assert repr((lab.observer.power, lab.observer.views)) == "(1.5, 3)"
+    lab.focus = 1
+    slide(lab, "γ", "0,5")
+    assert lab.gamma == 0.5
+
+
+@pytest.mark.parametrize("observer", CATALOGUE, ids=lambda observer: type(observer).__name__)
+def test_memory_gets_the_credit_only_where_it_is_due(opened, observer):
+    has_no_templates = isinstance(observer, wb.NoMemory | wb.Ideal3D2D | wb.Ideal3D3D)
+    lab = opened(ObserverLab, observer, tab="This trial")
+    for seed in range(4 if has_no_templates else 0):
+        lab.wire = wb.Wire.random(seed=seed, unequal=True)
+        lab.wait()
+        assert "because it has studied" not in lab.sentence
+    if isinstance(observer, wb.AffineIdeal | wb.Ideal2D2D | wb.NearestView):
+        assert "because it has studied" in lab.sentence
+    assert lab.sentence.startswith(observer.title)
 
 
 @pytest.mark.parametrize("observer", [*CATALOGUE, Mine()], ids=lambda observer: type(observer).__name__)
@@ -171,6 +229,7 @@ def test_an_observer_that_only_chooses_or_fails(opened):
     lab.wait()
     assert "Mine(views=0): score raised ValueError" in lab.error
     assert inside(lab, LiveFigure)[0].stale
+    assert "failed" in inside(lab, Scoreboard)[0].waiting
     lab.observer = Mine()
     assert figures(lab)
 
@@ -183,10 +242,11 @@ def test_the_code_gives_the_numbers(opened):
     np.testing.assert_allclose(wb.Ideal3D3D().score(names["task"], names["stimuli"]), table.score[2:4], atol=1e-3)
 
 
-def test_replay_puts_the_staircases_own_trials_on_the_stage(opened):
-    lab = opened(ObserverLab)
+@pytest.mark.parametrize("observer", [CATALOGUE[0], wb.Learning2D2D(), wb.SimulatedPerson(lapse_rate=0.3)], ids=repr)
+def test_replay_puts_the_staircases_own_trials_on_the_stage(opened, observer):
+    lab = opened(ObserverLab, observer)
     run = lab.numbers().query("views == 'novel'").set_index("trial")
-    for lab.trial in range(1, 25):
+    for lab.trial in range(1, 121, 3):
         lab.wait()
         assert lab.distractor_sd == run.distractor_sd[lab.trial]
         assert inside(lab, Scoreboard)[0].rows[0]["cells"][0]["picked"] == run.correct[lab.trial]
@@ -216,11 +276,46 @@ def test_slow_work_looks_stale_can_be_cancelled_and_the_newest_wins(opened):
     slow.gate.set()
     lab.wait()
     assert inside(lab, LiveFigure)[0].stale
+    assert lab._footer.stopped
     lab._act("resume", None)
     assert set(lab.numbers().observer) == {"Gated"}
+    assert (lab.error, lab._footer.stopped) == ("", False)
     for lab.observer in [wb.AffineIdeal(0.1, m) for m in range(1, 30)]:
         pass
     assert thresholds(lab) == thresholds(opened(ObserverLab, gamma=0.1, m=29))
+
+
+def test_after_cancel_another_tab_computes_and_says_so(opened):
+    lab, slow = opened(ObserverLab), Gated()
+    lab.observer = slow
+    assert slow.entered.wait(60)
+    lab._act("cancel", None)
+    lab._act("numbers", None)
+    lab.tab = "Curves"
+    assert ("not finished" in lab.error, lab._footer.stopped) == (True, False)
+    slow.gate.set()
+    assert figures(lab)
+    lab._act("cancel", None)
+    assert not lab._footer.stopped
+
+
+def test_a_lab_outlives_an_observer_that_exits_and_a_kernel_that_cannot_send(opened):
+    class Quitter:
+        def score(self, task, images):
+            raise SystemExit("enough")
+
+    def cannot_send(*_):
+        raise LookupError("shell_parent")
+
+    lab = opened(ObserverLab, Quitter())
+    assert "enough" in lab.error
+    lab._footer.observe(cannot_send, "progress")
+    lab.observer = wb.AffineIdeal()
+    assert lab.wait(60)
+    assert "shell_parent" in lab.error
+    lab._footer.unobserve(cannot_send, "progress")
+    lab.m = 2
+    assert figures(lab)
 
 
 def test_close_frees_every_widget_and_thread():

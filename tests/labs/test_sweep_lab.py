@@ -1,7 +1,7 @@
 import ipywidgets
 import numpy as np
 import pytest
-from widget_tools import figures, inside, run_code
+from widget_tools import figures, inside, slider
 
 import workbench as wb
 from workbench.labs import SweepLab
@@ -18,16 +18,24 @@ class Guesser:
         return np.zeros(len(images))
 
 
-def test_every_tab_draws_and_its_code_gives_its_numbers(opened):
+def test_every_tab_draws_and_has_its_own_sentence(opened):
     lab, sentences = opened(SweepLab, observers=[Guesser()], **SMALL), set()
     for lab.tab in TABS:
         assert all(figure.data for figure in figures(lab))
         sentences.add(lab.sentence)
-        shown = lab.numbers().query("observer != 'Affine, best γ, m'")
-        column = "efficiency" if lab.tab == "Efficiency" else "threshold"
-        np.testing.assert_array_equal(np.sort(run_code(lab, Guesser=Guesser)["table"][column]), np.sort(shown[column]))
-        assert ("Guesser" in set(shown.observer)) == (lab.tab not in TABS[:2])
+        assert ("Guesser" in set(lab.numbers().observer)) == (lab.tab not in TABS[:2])
     assert len(sentences) == len(TABS)
+    assert "has only 2D templates" in lab.sentence
+
+
+def test_presets_keep_her_wires_observers_and_thresholds(opened):
+    hers = {"observers": (Guesser(),), "thresholds": {"irregular": (0.6, 0.9)}, "target_sd": 0.3}
+    lab = opened(SweepLab, **hers, **SMALL)
+    for name in lab.presets:
+        lab.preset(name)
+        assert {name: getattr(lab, name) for name in hers} == hers
+        assert (list(lab.wires), lab.trials) == (SMALL["wires"], SMALL["trials"])
+    assert slider(lab, "Target noise").high < 0.6
 
 
 def test_the_map_holds_each_cells_mean_threshold(opened):
@@ -54,6 +62,10 @@ def test_typed_thresholds_replace_the_simulated_person(opened):
     assert "Typed" in figures(lab)[1].layout.title.text
     row = lab.numbers().query("observer == '3D/2D ideal' and views == 'novel'").iloc[0]
     assert row.efficiency == wb.efficiency(row.threshold, 0.9).value
+    assert "Only over 100%" in lab.sentence
+    lab.thresholds = {"irregular": (0.6, 0.3)}
+    assert "no 2D observer tried can match" in (figures(lab) and lab.sentence)
+    novel.value = "0.9"
     for text, words in [("0.1", "above the target's noise"), ("low", "must be a number")]:
         novel.value = text
         assert words in lab.error

@@ -1,4 +1,5 @@
 from .app import App as App
+from .background import in_background as in_background
 from .class_results import ClassResults as ClassResults
 from .complexity_lab import ComplexityLab as ComplexityLab
 from .experiment import Experiment as Experiment

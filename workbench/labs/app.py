@@ -1,46 +1,91 @@
 """All the labs behind one menu, for the web app."""
 
+import time
 from collections.abc import Callable
-from functools import partial
-from typing import Any
 
 import ipywidgets
 
 from workbench import labs
+from workbench.export import file_stem
+from workbench.labs import states
+from workbench.labs.lab import Lab
 from workbench.widgets.frame import TabBar
+from workbench.widgets.jobs import Job, Worker
+from workbench.widgets.keeper import Keeper
 from workbench.widgets.lifetime import close_tree, close_when_cell_reruns
 
 # Each is looked up when it is chosen, so that opening the app imports only the first.
-PAGES: dict[str, Callable[[], Any]] = {
+PAGES: dict[str, Callable[[], ipywidgets.Box]] = {
     "Observer": lambda: labs.ObserverLab(),
     "Sweeps": lambda: labs.SweepLab(),
     "View complexity": lambda: labs.ComplexityLab(),
     "Shadows": lambda: labs.ShadowLab(),
-    **{f"Test: {task}": partial(lambda task: labs.Experiment(task), task) for task in ("wires", "naming", "shadows")},
+    "Test: wires": lambda: labs.Experiment("wires"),
+    "Test: naming": lambda: labs.Experiment("naming"),
+    "Test: shadows": lambda: labs.Experiment("shadows"),
     "Class results": lambda: labs.ClassResults(),
 }
-_KEPT = ("Class results",)
+_SETTLE_SECONDS = 0.1
+_NOT_RESTORED = "Some of this page's settings or files from before the reload could not be brought back."
 
 
 class App(ipywidgets.VBox):
-    """A menu over one lab at a time. Leaving a lab frees it, except the class's results, which hold uploaded files."""
+    """A menu over the labs. Each keeps its settings, uploads and results while another is in view.
+
+    The page's address names the lab in view. A reload starts a new kernel, so the browser keeps each lab's state.
+    """
 
     def __init__(self) -> None:
-        self._menu, self._open = TabBar(list(PAGES), self.show), {}  # type: ignore[var-annotated]
-        self._bar = ipywidgets.Box([self._menu]).add_class("wb-lab").add_class("wb-menu")
+        self._open: dict[str, ipywidgets.Box] = {}
+        self._kept: dict[str, str] = {}
+        self._kept_files: dict[str, bytes] = {}
+        self._menu = TabBar(list(PAGES), self.show)
+        self._keeper = Keeper(self._load)
+        self._worker = Worker(self._show_failure)
+        self._bar = ipywidgets.Box([self._menu, self._keeper]).add_class("wb-lab").add_class("wb-menu")
         super().__init__([self._bar])
-        self.show(next(iter(PAGES)))
         close_when_cell_reruns(self.close)
 
     def show(self, title: str) -> None:
         """Show one of the `PAGES`."""
-        self._open[title] = self._open.get(title) or PAGES[title]()
-        self.children, self._menu.shown = [self._bar, self._open[title]], [title]
-        for other in self._open.keys() - {title, *_KEPT}:
-            self._open.pop(other).close()
+        if title not in self._open:
+            self._open[title] = self._opened(title)
+        for other, page in self._open.items():
+            page.layout.display = None if other == title else "none"
+        self.children = [self._bar, *self._open.values()]
+        self._menu.chosen = title
+        self._keeper.go_to(file_stem(title))
 
     def close(self) -> None:
         """Free every lab."""
+        self._worker.cancel()
         while self._open:
             self._open.popitem()[1].close()
         close_tree(self)
+
+    def _load(self, address: str, texts: dict[str, str], files: dict[str, bytes]) -> None:
+        self._kept |= texts
+        self._kept_files |= files
+        titles = {file_stem(title): title for title in PAGES}
+        self.show(titles.get(address, self._menu.chosen or next(iter(PAGES))))
+
+    def _opened(self, title: str) -> ipywidgets.Box:
+        page = PAGES[title]()
+        if isinstance(page, Lab):
+            if title in self._kept:
+                try:
+                    page._restore(states.unpacked(self._kept.pop(title), self._kept_files))
+                except (ValueError, TypeError, KeyError, OSError):
+                    page._footer.error = _NOT_RESTORED
+            page.observe(lambda _: self._worker.submit(title, self._keep(title, page)), "revision")
+        return page
+
+    def _keep(self, title: str, lab: Lab) -> Job:
+        time.sleep(_SETTLE_SECONDS)  # In a drag, a newer change takes this one's place meanwhile.
+        yield 0
+        self._keeper.keep(title, *states.packed(lab._state()))
+
+    def _show_failure(self, error: BaseException) -> None:
+        page = self._open.get(self._menu.chosen)
+        if isinstance(page, Lab):
+            page._footer.error = f"These settings will not survive a reload ({error})."

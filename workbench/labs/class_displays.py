@@ -5,20 +5,19 @@ from contextlib import closing
 from operator import attrgetter, itemgetter
 from typing import Any
 
-import numpy as np
-
 from workbench.experiments.outcomes import Outcome, prepare
-from workbench.experiments.pooling import pooled, simulated_class
+from workbench.experiments.pooling import pooled, scatter_of_gains
+from workbench.experiments.rosters import simulated_class
 from workbench.labs import people_sentences as sentences
 from workbench.labs.displays import Display, Steps
 from workbench.parallel import in_order
 from workbench.plots import people, style
 from workbench.plots.style import Figure
 from workbench.widgets.figure import LiveFigure
-from workbench.wires.studies import PAPER_AFFINE
 
 PEOPLE, OBSERVERS, POWER = "By person", "By observer and object", "How many students?"
-_EMPTY = "Upload the class's trial files, or name their folder. With no files yet, try the simulated class."
+_EMPTY = "Upload the class's trial files, name their folder, or tick a run. With no files yet, try the simulated class."
+_FEWEST_FOR_SCATTER = 5
 
 
 def displays(figures: Mapping[str, LiveFigure]) -> list[Display]:
@@ -45,7 +44,7 @@ def displays(figures: Mapping[str, LiveFigure]) -> list[Display]:
 def _label(outcomes: Sequence[Outcome]) -> str:
     simulated = sum(each.record.simulated for each in outcomes)
     if simulated == len(outcomes):
-        return f"{simulated} simulated students"
+        return f"{simulated} simulated student{'s' * (simulated > 1)}"
     return f"{len(outcomes)} run{'s' * (len(outcomes) > 1)}" + f" ({simulated} simulated)" * bool(simulated)
 
 
@@ -54,7 +53,7 @@ def _with_models(
 ) -> Steps:
     """Each new object needs its models' thresholds first. Naming no observers means all of them."""
     if not outcomes:
-        yield 1, (style.message("No runs to pool", style.wrapped(_EMPTY)), _EMPTY)
+        yield 1, (style.message("No runs to pool", ""), _EMPTY)
     elif outcomes[0].yes:
         yield 1, (people.seen_in_depth(outcomes, _label(outcomes)), sentences.on_shadows(outcomes, _label(outcomes)))
     else:
@@ -89,8 +88,17 @@ def _by_observer(outcomes: Sequence[Outcome], observer: str) -> Steps:
     return _with_models(outcomes, [], draw)
 
 
+def has_own_scatter(outcomes: Sequence[Outcome]) -> bool:
+    """Whether these runs can say how much students vary. If not, the simulated class stands in."""
+    return len(outcomes) >= _FEWEST_FOR_SCATTER and outcomes[0].wire_task is not None
+
+
+def scatter_for_planning(outcomes: Sequence[Outcome]) -> tuple[float, str]:
+    """The sd that the last tab plans with, and whose it is."""
+    sample = outcomes if has_own_scatter(outcomes) else simulated_class().outcomes
+    return scatter_of_gains(sample), _label(sample)
+
+
 def _power(outcomes: Sequence[Outcome], effect: float) -> tuple[Figure, str]:
-    if len(outcomes) < 5 or outcomes[0].wire_task is None:
-        outcomes = simulated_class().outcomes
-    log_sd, label = max(float(np.std(pooled(outcomes, PAPER_AFFINE).log_differences, ddof=1)), 1e-3), _label(outcomes)
+    log_sd, label = scatter_for_planning(outcomes)
     return people.students_needed(log_sd, effect, label), sentences.on_power(log_sd, effect, label)

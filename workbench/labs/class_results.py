@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any, ClassVar
 
 import ipywidgets
-import numpy as np
+import pandas as pd
 
-from workbench.experiments.pooling import Roster
-from workbench.labs.class_displays import OBSERVERS, PEOPLE, POWER, displays
+from workbench.experiments.pooling import power_curve
+from workbench.experiments.rosters import Roster
+from workbench.labs.class_displays import OBSERVERS, PEOPLE, POWER, displays, scatter_for_planning
+from workbench.labs.class_script import class_script
 from workbench.labs.class_settings import ClassSettings
 from workbench.labs.displays import Display
 from workbench.labs.lab import Lab, Parameter
@@ -18,22 +19,24 @@ from workbench.widgets import controls
 from workbench.widgets.checklist import Checklist
 from workbench.widgets.figure import LiveFigure
 from workbench.widgets.upload import Upload
+from workbench.wires.best_2d import BEST_2D
 from workbench.wires.studies import PAPER_AFFINE
 
 MAX_UPLOAD = 100_000_000
+_EFFECT = controls.Dial("Factor to find", "The ratio of novel to learned efficiency that you hope to find", 1.1, 4.0)
 
 
 class ClassResults(Lab):
     """Pool a class's trial files from `Experiment`.
 
-    Duplicate, unfinished and chance-level runs are flagged, and left out until you tick them.
+    Runs that should not count, such as copies or another class's, are flagged and left out until you tick them.
 
     Parameters
     ----------
     paths
         Files or folders. More can be uploaded.
     simulated
-        Show a simulated class of purely 2D observers instead.
+        Show a simulated class of 2D observers instead. Your own runs are kept meanwhile.
     task, observer
         Whose runs are shown, and the observer that efficiency is against.
     left_out
@@ -54,6 +57,7 @@ class ClassResults(Lab):
     heading = "Class results"
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
         "Against the paper's affine observer": {"observer": PAPER_AFFINE},
+        "Against the best 2D observer tried": {"observer": BEST_2D},
         "Against the ideal that knows 3D": {"observer": "3D/2D ideal"},
         "Against a control with no memory": {"observer": "No memory"},
     }
@@ -70,31 +74,43 @@ class ClassResults(Lab):
         self.add_class("wb-plots-first")
 
     def numbers(self) -> Any:
-        """A row for each run, condition and observer, with its flag and whether it is included."""
+        """A row for each run, condition and observer, with its flag and whether it is included.
+
+        On the last tab, a row for each size of class instead.
+        """
         settings: ClassSettings = self._settings
+        if self.tab == POWER:
+            log_sd, _ = scatter_for_planning(settings.included)
+            return pd.DataFrame(power_curve(settings.effect, log_sd))
         return settings.roster.table([label not in settings.left_out for label in settings.roster.labels()])
 
     def code(self) -> str:
-        """A script that gives the table."""
-        s: ClassSettings = self._settings
-        files = (
-            [os.fspath(each) for each in np.atleast_1d(s.paths)]
-            if s.paths is not None
-            else sorted({o.record.file for o in s.roster.outcomes})
-        )
-        start = "from workbench.experiments.pooling import simulated_class\n\nroster = simulated_class()"
-        if not s.simulated:
-            start = f"import workbench as wb\n\nroster = wb.read_class({files!r})"
-        table = "table = roster.table([run not in left_out for run in roster.labels()])"
-        return f"{start}\nleft_out = {sorted(s.left_out)!r}\n{table}\n"
+        """A script that gives the numbers in view."""
+        return class_script(self._settings, self.tab)
 
-    def _preset_base(self) -> ClassSettings:
-        return self._settings
+    def _has_numbers(self) -> bool:
+        return self.tab == POWER or bool(self._settings.roster.outcomes)
+
+    def _labels(self) -> Mapping[str, str]:
+        return {"effect": _EFFECT.label}
+
+    def _preset_changes(self, preset: Mapping[str, Any]) -> Mapping[str, Any]:
+        if self.task != "wires":
+            raise ValueError("The presets are for the wire task. Choose it under Task.")
+        return preset
 
     def _reset_settings(self) -> ClassSettings:
-        """Uploaded files are kept, since they may be nowhere else."""
+        """The runs are kept, since uploaded files may be nowhere else."""
         now: ClassSettings = self._settings
-        return replace(ClassSettings(now.paths).with_roster(now.roster), simulated=now.simulated).changed()
+        return ClassSettings(now.paths, now.from_paths, now.uploads, now.uploaded, now.simulated).changed()
+
+    def _state(self) -> dict[str, Any]:
+        return super()._state() | {"uploads": list(self._settings.uploads.items())}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self._take_files(state.pop("uploads"))
+        self.update(paths=state.pop("paths"), simulated=state.pop("simulated"))
+        self.update(**state | {"left_out": set(state["left_out"]) & set(self._settings.roster.labels())})
 
     def _build(self) -> tuple[Sequence[ipywidgets.Widget], Mapping[str, ipywidgets.Widget], Sequence[Display]]:
         figures = {name: LiveFigure() for name in (PEOPLE, OBSERVERS, POWER)}
@@ -107,12 +123,10 @@ class ClassResults(Lab):
         self._folder = controls.text(
             "Folder",
             "A folder of trial files",
-            lambda text: self._setter("paths")(text or None),
+            lambda text: self._attempt(self._read_folder, text.strip()),
             "name one, then Enter",
         )
-        self._effect = controls.Slider(
-            "Novel ÷ learned efficiency", "The factor that you hope to find", 1.1, 4.0, self._setter("effect")
-        )
+        self._effect = _EFFECT.slider(self._setter("effect"))
         upload = Upload(
             "Upload files…",
             ",".join(SUFFIXES),
@@ -121,9 +135,11 @@ class ClassResults(Lab):
             lambda error: self._show_error(ValueError(f"{error} Name their folder instead.")),
         )
         self._simulate = controls.button(
-            "Simulate a class", "Thirty purely 2D observers", lambda: self._setter("simulated")(not self.simulated)
+            "", "Thirty 2D observers", lambda: self._setter("simulated")(not self.simulated)
         )
-        rows = [(upload, self._simulate), (self._folder,), (self._task,), (self._observer,)]
+        self._clear = controls.button("Remove uploads", "Forget the uploaded files", self._remove_uploads)
+        self._again = controls.button("↻", "Read the folder again", lambda: self._setter("paths")(self.paths))
+        rows = [(upload, self._clear, self._simulate), (self._folder, self._again), (self._task,), (self._observer,)]
         side = [
             controls.box("wb-controls", *(controls.box("wb-row", *row) for row in rows)),
             self._summary,
@@ -144,12 +160,23 @@ class ClassResults(Lab):
         self._observer.offer({name: name for name in new.observers}, new.observer)
         self._folder.show(os.fspath(new.paths) if isinstance(new.paths, str | os.PathLike) else "")
         self._effect.show(new.effect)
-        # A simulated class would replace real files, so it is offered only while there are none.
-        self._simulate.disabled = bool(new.roster.outcomes) and not new.simulated
         self._simulate.description = "Clear simulation" if new.simulated else "Simulate a class"
-        if new.roster.problems and (old is None or old.roster is not new.roster):
-            self._footer.error = f"The rest are loaded, but not: {'; '.join(new.roster.problems)}."
+        self._clear.layout.display = None if new.uploads and not new.simulated else "none"
+        self._again.layout.display = "none" if new.paths is None else None
+        problems = new.from_paths.problems if old is None or old.from_paths is not new.from_paths else ()
+        problems += new.uploaded.problems if old and old.uploaded is not new.uploaded else ()
+        if problems:
+            self._footer.error = f"Not loaded: {'; '.join(problems)}."
+
+    def _read_folder(self, text: str) -> None:
+        path = os.path.expanduser(text.strip("\"'"))
+        if path and not os.path.exists(path):
+            self._show_settings(self._settings, self._settings)
+            raise ValueError(f"There is no folder “{text}”. Give its full path, or its path from {os.getcwd()}.")
+        self.update(paths=path or None)
 
     def _take_files(self, files: Sequence[tuple[str, bytes]]) -> None:
-        kept = () if self.simulated else self._settings.roster.outcomes
-        self._adopt(lambda: self._settings.with_roster(Roster(kept).with_files(files)).changed())
+        self._adopt(lambda: self._settings.with_uploads(files))
+
+    def _remove_uploads(self) -> None:
+        self._attempt(self._adopt, lambda: self._settings.changed(uploads={}, uploaded=Roster()))

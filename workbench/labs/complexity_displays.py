@@ -8,7 +8,7 @@ from workbench.complexity.design import Design
 from workbench.complexity.live import Trial, contact_sheet, memory_of
 from workbench.complexity.measure import measuring
 from workbench.complexity.results import ComplexityResult
-from workbench.complexity.toy import ToyTask, toy_tasks
+from workbench.complexity.toy import ToyTask, rows, toy_tasks
 from workbench.labs.complexity_settings import ComplexitySettings
 from workbench.labs.displays import Display
 from workbench.numerics.rotations import Matrix
@@ -40,7 +40,7 @@ def displays(images: Gallery, verdict: Gallery, curve: LiveFigure, sheet: Galler
             images,
             trial_inputs,
             observed,
-            lambda t: [Tile(t.view, "Its image"), Tile(t.stimulus, f"In noise: SNR {t.snr:,.0f}")],
+            lambda t: [Tile(t.view, "Its image"), Tile(t.stimulus, f"At SNR {t.snr:,.0f}")],
         ),
         Display(
             verdict,
@@ -61,13 +61,13 @@ def displays(images: Gallery, verdict: Gallery, curve: LiveFigure, sheet: Galler
             say=_on_curve,
         ),
         Display(sheet, lambda s: (s.live_design,), _sheet, page=OBJECTS, say=lambda _: _ON_SHEET),
-        Display(toy, lambda s: (s.toy_views, s.seed), toy_tasks, plots.toy, table=_toy_rows, page=TOY, say=_on_toy),
+        Display(toy, lambda s: (s.toy_views, s.seed), toy_tasks, plots.toy, table=rows, page=TOY, say=_on_toy),
     ]
 
 
 _ON_SHEET = (
-    "These are the first views that the observer stores. Tick objects to mix them, or upload your own: "
-    "they are centred and scaled together, so that size stays a cue."
+    "These are the first views of each object on the threshold curve. Tick objects to mix them, or upload your own. "
+    "Your files are scaled together, so that size stays a cue, unless you tick Equal sizes."
 )
 
 
@@ -91,15 +91,15 @@ def _on_curve(result: ComplexityResult, criterion: float) -> str:
     if found.plateau:
         total = "" if result.settings.focus is not None else f" (total VX {found.total:,.0f})"
         return (
-            f"At {criterion:.0%} correct, the threshold stops rising at about {found.views:,.0f} views{total}: more "
-            f"add nothing. The 95% interval is {found.interval[0]:,.0f} to {found.interval[1]:,.0f}, "
-            "and more test sets narrow it."
+            f"At {criterion:.0%} correct, the line fitted to the thresholds levels off at about {found.views:,.0f} "
+            f"views{total}. The 95% interval is {found.interval[0]:,.0f} to {found.interval[1]:,.0f}, "
+            "and more test sets tend to narrow it."
         )
     if found.more_than:
         cost = f"need {found.gap:.2g} times the SNR" if np.isfinite(found.gap) else "cannot always be named that well"
         return (
-            f"No plateau yet: with {found.more_than:,} stored views, unknown views still {cost}. "
-            f"So at {criterion:.0%} correct the view complexity is more than {found.more_than:,}."
+            f"At {criterion:.0%} correct with {found.more_than:,} stored views, unknown views still {cost}. "
+            f"No plateau is shown, so the view complexity is given as more than {found.more_than:,}."
         )
     if not result.complete:
         return f"Measured up to {result.sizes[-1]:,} of {result.settings.max_views:,} views. VX needs the whole curve."
@@ -108,11 +108,13 @@ def _on_curve(result: ComplexityResult, criterion: float) -> str:
 
 def _on_toy(tasks: dict[str, ToyTask]) -> str:
     simple, winding = tasks.values()
+    if simple.correct > winding.correct:
+        moral = "The same number of views draws the winding boundary less well."
+    elif winding.correct == 1:
+        moral = "That is enough views for either boundary."
+    else:
+        moral = "These few views happen to suit the winding boundary as well: try more."
     return (
-        f"With {simple.stored} of each object's 50 views stored, Eq. 1 names {simple.correct:.0%} of all views rightly "
-        f"in task A and {winding.correct:.0%} in task B. A winding boundary takes more views to draw."
+        f"With {simple.stored} of each object's 50 views stored, the ideal's rule names {simple.correct:.0%} of all "
+        f"views rightly in task A and {winding.correct:.0%} in task B. {moral}"
     )
-
-
-def _toy_rows(tasks: dict[str, ToyTask]) -> list[dict[str, Any]]:
-    return [{"task": name, "stored": task.stored, "correct": task.correct} for name, task in tasks.items()]

@@ -1,21 +1,25 @@
 """The live lab for view complexity."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
 import ipywidgets
 import numpy as np
-import trimesh
 
 from workbench.complexity import toy
 from workbench.complexity.design import PAPER_VIEWS
 from workbench.complexity.live import LIVE_VIEWS
 from workbench.complexity.object_sets import RECIPES, SETS
+from workbench.export import unused_name
 from workbench.labs import complexity_displays as shown
-from workbench.labs.complexity_settings import MOST_OBJECTS, ComplexitySettings
+from workbench.labs.complexity_cast import MOST_OBJECTS, Member, OwnObject, same_shape
+from workbench.labs.complexity_script import complexity_script
+from workbench.labs.complexity_settings import ComplexitySettings
 from workbench.labs.displays import Display
 from workbench.labs.lab import Lab, Parameter
+from workbench.labs.messages import in_app
 from workbench.plots import style
 from workbench.rendering import mesh_files
 from workbench.widgets import controls
@@ -27,9 +31,23 @@ from workbench.widgets.stage import Stage
 from workbench.widgets.upload import Upload
 
 MAX_UPLOAD = 40_000_000
-_LARGER_FILES = (
-    'Put them beside the notebook and write ComplexityLab(["a.stl", "b.stl"]), or run: workbench complexity a.stl b.stl'
-)
+_BESIDE_THE_NOTEBOOK = 'Put them beside the notebook and write ComplexityLab(["a.stl", "b.stl"]), or run'
+_DIALS = {
+    "contrast": Dial(
+        "Contrast a", "The luminance of white above the background, where the screen's white is 1", 0.003, 0.3, True
+    ),
+    "noise_sd": Dial("Noise σ", "Standard deviation of each pixel's luminance", 0.01, 0.3, True),
+    "views": Dial(
+        f"Stored views (≤ {LIVE_VIEWS:,})",
+        "Of each object, for this one trial. The curve goes further",
+        1,
+        LIVE_VIEWS,
+        True,
+    ),
+    "criterion": Dial("Criterion (share right)", "The proportion correct at which thresholds are read", 0.4, 0.98),
+    "test_sets": Dial("Test sets", "Each shows 8 views of every object. More give VX a smaller error", 2, 32),
+    "toy_views": Dial("Stored views", "Of each object's 50", 1, toy.VIEWS),
+}
 _RANGES = {"All rotations": "all", "Front half": "frontal", "Front, upright": "upright"}
 
 
@@ -42,6 +60,8 @@ class ComplexityLab(Lab):
     ----------
     objects
         A set's name, or 2 to 8 objects: their names, mesh files, or meshes from `load_objects`.
+    equal_size
+        Scale each file to fill the image, in place of scaling them together.
     shown, view
         The position of the object on the stage, and its rotation.
     contrast, noise_sd, views
@@ -65,15 +85,16 @@ class ComplexityLab(Lab):
 
     heading = "Complexity lab"
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
-        "Geometric solids level off": {},
-        "Wires never do": {"objects": "wires", "contrast": 0.12},
-        "Too few views: confidently wrong": {"objects": "peas", "views": 8, "contrast": 0.1},
+        "Geometric solids level off": {"objects": "geometric", "focus": None},
+        "Wires take far more views": {"objects": "wires", "contrast": 0.12},
+        "Too few views: 8 of each pea": {"objects": "peas", "views": 8, "contrast": 0.1},
         "Upright synthetic faces": {"objects": "faces", "contrast": 0.06},
-        "A stricter criterion takes more views": {"criterion": 0.95},
-        "One cone among a wedge and a cylinder": {"focus": 1, "shown": 1},
+        "A stricter criterion: 95% correct": {"criterion": 0.95},
+        "One cone among a wedge and a cylinder": {"objects": "geometric", "focus": 1, "shown": 1},
     }
 
     objects = Parameter()
+    equal_size = Parameter()
     shown = Parameter()
     view = Parameter()
     contrast = Parameter()
@@ -90,39 +111,30 @@ class ComplexityLab(Lab):
     seed = Parameter()
 
     def __init__(self, objects: Any = "geometric", **parameters: Any) -> None:
-        self._own: dict[str, trimesh.Trimesh] = {}
+        self._own: dict[str, OwnObject] = {}
         super().__init__(ComplexitySettings(), {"objects": objects, **parameters})
 
     def code(self) -> str:
-        """A script that gives the threshold curve."""
-        s: ComplexitySettings = self._settings
-        own = list(s.cast.own)
-        ours = [f"wb.named_object({name!r})" for name in s.names if name not in own]
-        if s.cast.set_name:
-            objects = f"wb.object_set({s.cast.set_name!r})"
-        else:
-            objects = " + ".join(filter(None, [own and f"wb.load_objects({own!r})", ours and f"[{', '.join(ours)}]"]))  # type: ignore[list-item]
-        return f"""\
-import workbench as wb
+        """A script that gives the numbers in view."""
+        return complexity_script(self._settings, self.tab)
 
-objects = {objects}
-result = wb.view_complexity(
-    objects, max_views={s.max_views}, trials={s.trials}, seed={s.seed}, test_sets={s.test_sets},
-    view_range={s.view_range!r}, silhouette={s.silhouette}, focus={s.focus},
-)
-print(result.estimate(criterion={s.criterion}))
-table = result.thresholds(criterion={s.criterion})
-"""
+    def _labels(self) -> Mapping[str, str]:
+        return {name: dial.label for name, dial in _DIALS.items()}
+
+    def _state(self) -> dict[str, Any]:
+        return super()._state() | {"objects": self._settings.names, "own": [own.fields() for own in self._own.values()]}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self._own = {fields["name"]: OwnObject.from_fields(**fields) for fields in state.pop("own")}
+        self.update(**state | {"objects": self._members(state["objects"])})
 
     def _build(self) -> tuple[Sequence[ipywidgets.Widget], Mapping[str, ipywidgets.Widget], Sequence[Display]]:
         self._stage = Stage([style.PROTOTYPE], self._setter("view"))
-        images, verdict, sheet, curve, toy_figure = (
-            Gallery(),
-            Gallery(),
-            Gallery(shown.SHEET_VIEWS),
-            LiveFigure(),
-            LiveFigure(),
-        )
+        images = Gallery()
+        verdict = Gallery()
+        sheet = Gallery(shown.SHEET_VIEWS)
+        curve = LiveFigure()
+        toy_figure = LiveFigure()
         made = self._controls = self._build_controls()
         self._checklist = Checklist(lambda name: self._attempt(self._toggle, name))
         upload = Upload(
@@ -130,16 +142,14 @@ table = result.thresholds(criterion={s.criterion})
             ",".join(f".{kind}" for kind in mesh_files.FORMATS),
             MAX_UPLOAD,
             lambda files: self._attempt(self._take_files, files),
-            lambda error: self._show_error(ValueError(f"{error} {_LARGER_FILES}")),
+            self._refuse_upload,
         )
-        heading = ipywidgets.Label("The observer's posterior, and each object's best stored view").add_class(
-            "wb-heading"
-        )
+        self._place = ipywidgets.Label().add_class("wb-heading")
         new_noise = controls.button(
             "New noise", "Draw new views and noise", lambda: self._setter("seed")(self.seed + 1)
         )
         side = [
-            controls.box("wb-night", controls.box("wb-strip", self._stage, images), heading, verdict),
+            controls.box("wb-night", controls.box("wb-strip", self._stage, images), self._place, verdict),
             controls.box(
                 "wb-controls",
                 controls.box("wb-row", made["objects"], made["shown"], new_noise),
@@ -147,48 +157,19 @@ table = result.thresholds(criterion={s.criterion})
             ),
         ]
         curve_controls = made["criterion"], made["test_sets"], controls.box("wb-row", made["max_views"], made["focus"])
-        object_controls = controls.box("wb-row", upload, made["view_range"], made["silhouette"])
+        object_controls = [
+            controls.box("wb-row", upload, made["view_range"]),
+            controls.box("wb-row", made["equal_size"], made["silhouette"]),
+        ]
         pages = {
             shown.CURVE: controls.box("wb-page", curve, *curve_controls),
-            shown.OBJECTS: controls.box("wb-page", self._checklist, object_controls, sheet),
+            shown.OBJECTS: controls.box("wb-page", self._checklist, *object_controls, sheet),
             shown.TOY: controls.box("wb-page", toy_figure, made["toy_views"]),
         }
         return side, pages, shown.displays(images, verdict, curve, sheet, toy_figure)
 
     def _build_controls(self) -> dict[str, Any]:
-        sliders: dict[str, tuple[Any, ...]] = {
-            "contrast": (
-                "Contrast a",
-                "The luminance of white above the background, where the screen's white is 1",
-                0.003,
-                0.3,
-                True,
-            ),
-            "noise_sd": ("Noise σ", "Standard deviation of each pixel's luminance", 0.01, 0.3, True),
-            "views": (
-                f"Stored views (≤ {LIVE_VIEWS:,})",
-                "Of each object, for this one trial. The curve goes further",
-                1,
-                LIVE_VIEWS,
-                True,
-            ),
-            "criterion": (
-                "Criterion (share right)",
-                "The proportion correct at which thresholds are read",
-                0.4,
-                0.98,
-                False,
-            ),
-            "test_sets": (
-                "Test sets",
-                "Each shows 8 views of every object. More give VX a smaller error",
-                2,
-                32,
-                False,
-            ),
-            "toy_views": ("Stored views", "Of each object's 50", 1, toy.VIEWS, False),
-        }
-        made: dict[str, Any] = {name: Dial(*how).slider(self._setter(name)) for name, how in sliders.items()}
+        made: dict[str, Any] = {name: dial.slider(self._setter(name)) for name, dial in _DIALS.items()}
         for name, label, tooltip in [
             ("objects", "Set", "The objects to tell apart. Mix them, or upload your own, in the Objects tab"),
             ("shown", "Show", "The object on the stage"),
@@ -199,6 +180,9 @@ table = result.thresholds(criterion={s.criterion})
             made[name] = Choice(label, tooltip, {}, self._setter(name))
         made["silhouette"] = controls.checkbox(
             "Silhouettes", "Draw the objects in plain white", self._setter("silhouette")
+        )
+        made["equal_size"] = controls.checkbox(
+            "Equal sizes", "Scale each of your files to fill the image, whatever its unit", self._setter("equal_size")
         )
         return made
 
@@ -211,6 +195,10 @@ table = result.thresholds(criterion={s.criterion})
             self._stage.put(0, mesh.vertices, mesh.vertex_normals, mesh.faces)
             self._stage.frame(1, ["Drag to turn"])
         self._stage.turn_to(np.array(new.view))
+        angle = new.degrees_from_stored
+        place = "at a stored view" if angle < 0.5 else f"{angle:.0f}° from a stored view"
+        self._place.value = f"Posteriors and best matches, {place}"
+        self._controls["criterion"].low = new.least_criterion
         self._own |= new.cast.own
         self._checklist.show([*self._own, *(name for name in RECIPES if name not in self._own)], new.names)
         sets = {name.capitalize(): name for name in SETS}
@@ -230,22 +218,43 @@ table = result.thresholds(criterion={s.criterion})
         for name, control in self._controls.items():
             control.offer(*offered[name]) if name in offered else control.show(getattr(new, name))
 
+    def _members(self, names: Sequence[str]) -> list[Member]:
+        return [self._own.get(name, name) for name in names]
+
     def _toggle(self, name: str) -> None:
         names = self._settings.names
-        chosen = [each for each in names if each != name] if name in names else [*names, name]
-        self.update(objects=[self._own.get(each, each) for each in chosen])
+        self.update(
+            objects=self._members([each for each in names if each != name] if name in names else [*names, name])
+        )
+
+    def _refuse_upload(self, reason: str) -> None:
+        remedy = "Send them a few at a time, or run" if in_app() else _BESIDE_THE_NOTEBOOK
+        self._footer.error = f"{reason} {remedy} in a terminal: workbench complexity a.stl b.stl"
 
     def _take_files(self, files: Sequence[tuple[str, bytes]]) -> None:
-        """Two or more files are the new objects, and one joins those that are there."""
-        if len(files) > MOST_OBJECTS:
-            raise ValueError(f"The lab holds up to {MOST_OBJECTS} objects. For more, use wb.view_complexity.")
-        budget = mesh_files.triangle_budget(self._settings.design.settings.camera.size)
-        shapes = [mesh_files.read_shape(Path(name), content, budget) for name, content in files]
-        kept = (
-            [self._own.get(name, name) for name in self._settings.names if name != files[0][0]]
-            if len(files) == 1
-            else []
-        )
-        self.update(objects=[*mesh_files.scaled([shape.mesh for shape in shapes]), *kept])
-        alone = "One file fills the image by itself. Upload files together to keep their sizes in proportion."
-        self._footer.notice = " ".join(filter(None, [*(shape.note for shape in shapes), alone if kept else ""]))
+        """Two or more files are the new objects, and one joins those that are there. Every good one is kept."""
+        arrived: dict[str, OwnObject] = {}
+        problems = []
+        for name, content in files:
+            try:
+                own = self._shelved(OwnObject.read(Path(name), content))
+                arrived[own.name] = own
+            except ValueError as error:
+                problems.append(str(error))
+        if arrived:
+            names = list(dict.fromkeys([*arrived, *(self._settings.names if len(arrived) == 1 else [])]))
+            self.update(objects=self._members(names[:MOST_OBJECTS]), shown=0)
+            notes = [own.note for own in arrived.values()]
+            if len(names) > MOST_OBJECTS:
+                notes.append(f"The lab holds {MOST_OBJECTS} objects at once, so the rest are listed but not ticked.")
+            self._footer.notice = " ".join(filter(None, notes))
+        self._footer.error = " ".join(problems)
+
+    def _shelved(self, new: OwnObject) -> OwnObject:
+        """Add an upload to the list under a name of its own, unless it is there already."""
+        known = self._own.get(new.name)
+        if known and same_shape(known.mesh, new.mesh):
+            return known
+        name = unused_name(new.name, self._own)
+        self._own[name] = replace(new, name=name, path=name)
+        return self._own[name]

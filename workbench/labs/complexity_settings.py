@@ -1,59 +1,25 @@
 """Everything that a `ComplexityLab` shows follows from these settings."""
 
-import os
+import math
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import trimesh
+import numpy as np
 
 from workbench import checks
 from workbench.complexity import toy
-from workbench.complexity.design import PAPER_VIEWS, Design, Objects, Settings
+from workbench.complexity.design import PAPER_VIEWS, Design, Settings
 from workbench.complexity.live import LIVE_VIEWS
-from workbench.complexity.object_sets import RECIPES, SETS, named_object, object_set
 from workbench.complexity.results import CRITERION, check_criterion
+from workbench.labs.complexity_cast import Cast
+from workbench.numerics import Array
 from workbench.numerics.rotations import Matrix, as_matrix, one_rotation, seen_from
 from workbench.rendering.camera import Camera
-from workbench.rendering.mesh_files import load_objects
+from workbench.wires.views import angle_to_nearest
 
-MOST_OBJECTS = 8
 _OPENING_VIEW = as_matrix(seen_from([35], [25])[0] @ seen_from([0], [-90])[0])
-
-
-@dataclass(frozen=True, eq=False)
-class Cast:
-    """The objects in the lab, as they were asked for, as meshes, and ready to render."""
-
-    given: Any
-    meshes: tuple[trimesh.Trimesh, ...]
-    objects: Objects
-
-    @classmethod
-    def of(cls, given: Any) -> "Cast":
-        """From a set's name, or from a list of objects' names, meshes and files."""
-        if isinstance(given, str) and not os.path.splitext(given)[1]:
-            meshes = object_set(given)
-        else:
-            given = tuple([given] if isinstance(given, str | os.PathLike | trimesh.Trimesh) else given)
-            checks.integer("The number of objects in the lab", len(given), 0, MOST_OBJECTS)
-            files = [each for each in given if isinstance(each, str | os.PathLike) and os.path.splitext(each)[1]]
-            loaded = dict(zip(files, load_objects(files), strict=True)) if files else {}
-            meshes = [
-                loaded.get(each) or named_object(str(each)) if isinstance(each, str | os.PathLike) else each
-                for each in given
-            ]
-        return cls(given, tuple(meshes), Objects(meshes))
-
-    @property
-    def set_name(self) -> str:
-        """The built-in set that it is, if any."""
-        return next((name for name, members in SETS.items() if self.given in (name, members)), "")
-
-    @property
-    def own(self) -> dict[str, trimesh.Trimesh]:
-        """The objects that are the user's, by name."""
-        given = () if self.set_name else zip(self.objects.names, self.given, self.meshes, strict=True)
-        return {name: mesh for name, each, mesh in given if not (isinstance(each, str) and each in RECIPES)}
+_FRONT = seen_from([25], [5])[0]
+_LEAST_CRITERION = 0.4
 
 
 @dataclass(frozen=True)
@@ -77,6 +43,7 @@ class ComplexitySettings:
     seed: int = 0
 
     objects = property(lambda self: self.cast.given)
+    equal_size = property(lambda self: self.cast.equal_size)
     names = property(lambda self: self.cast.objects.names)
 
     @property
@@ -95,19 +62,29 @@ class ComplexitySettings:
             self.cast.objects, Settings(seed=self.seed, view_range=self.view_range, camera=self.design.settings.camera)
         )
 
+    @property
+    def stored_views(self) -> Array:
+        """The rotations that the one trial's observer has stored of the object on the stage."""
+        return self.live_design.views(self.shown, 0, self.views)
+
+    @property
+    def degrees_from_stored(self) -> float:
+        """How far the view on the stage is from the nearest of them."""
+        return angle_to_nearest(np.array(self.view), self.stored_views)
+
+    @property
+    def least_criterion(self) -> float:
+        """A round proportion a little above chance."""
+        return max(_LEAST_CRITERION, math.ceil(20 / len(self.names) + 0.5) / 20)
+
     def changed(self, **changes: Any) -> "ComplexitySettings":
         """The settings with some parameters changed, or an error."""
+        equal_size = checks.flag("equal_size", changes.pop("equal_size", self.equal_size))
         if "objects" in changes:
-            cast = Cast.of(changes.pop("objects"))
-            changes = {"cast": cast, "shown": 0, "focus": None} | changes
-            # Faces are seen from the front and upright, as in the paper, unless told otherwise.
-            if "faces" in (cast.set_name, self.cast.set_name):
-                facing = (
-                    {"view_range": "upright", "view": seen_from([25], [5])}
-                    if cast.set_name == "faces"
-                    else {"view_range": "all"}
-                )
-                changes = facing | changes
+            cast = Cast.of(changes.pop("objects"), equal_size)
+            changes = self._implied_by(cast) | changes
+        else:
+            changes["cast"] = self.cast.sized(equal_size)
         if "view" in changes:
             changes["view"] = one_rotation("view", changes["view"])
         new = replace(self, **changes)
@@ -116,5 +93,31 @@ class ComplexitySettings:
         checks.number("noise_sd", checks.positive("noise_sd", new.noise_sd), 1e-6, 10)
         checks.integer("views", new.views, 1, LIVE_VIEWS)
         checks.integer("toy_views", new.toy_views, 1, toy.VIEWS)
+        if "criterion" not in changes and new.criterion <= 1 / len(new.names):
+            new = replace(new, criterion=new.least_criterion)
         check_criterion(new.criterion, len(new.names))
-        return new
+        return new if "view" in changes else replace(new, view=self._view_for(new))
+
+    def _implied_by(self, cast: Cast) -> dict[str, Any]:
+        """The object on the stage and the one in focus stay, if they are still there."""
+        places = {name: index for index, name in enumerate(cast.objects.names)}
+        implied = {
+            "cast": cast,
+            "shown": places.get(self.names[self.shown], 0),
+            "focus": None if self.focus is None else places.get(self.names[self.focus]),
+        }
+        # The set of faces is seen from the front and upright, as in the paper, and the other sets from all sides.
+        if cast.given == "faces":
+            implied["view_range"] = "upright"
+        elif isinstance(cast.given, str) and self.cast.set_name == "faces" and self.view_range == "upright":
+            implied["view_range"] = "all"
+        return implied
+
+    def _view_for(self, new: "ComplexitySettings") -> Matrix:
+        """The user's object, or any in a narrow range of views, comes on in a stored view, where it can be named."""
+        name = new.names[new.shown]
+        arrives = (name, new.view_range) != (self.names[self.shown], self.view_range)
+        if not arrives or (new.view_range == "all" and name not in new.cast.own):
+            return self.view
+        stored = new.stored_views
+        return as_matrix(stored[np.einsum("ij,kij->k", _FRONT, stored).argmax()])

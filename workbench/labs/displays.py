@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
+from workbench.widgets.frame import Footer
 from workbench.widgets.jobs import Job, Worker
 
 Steps = Generator[tuple[float, Any], None, None]
@@ -86,43 +87,77 @@ class Display:
 
 
 class Refresher:
-    """Runs the displays of one lab."""
+    """Runs the displays of one lab.
 
-    def __init__(self, displays: Sequence[Display], footer: Any, fail: Callable[[Exception], None]) -> None:
-        self.displays, self._footer, self._fail, self._tab = displays, footer, fail, ""
-        self._quick, self._slow = Worker(), Worker(lambda share: footer.set_trait("progress", share))
+    ``fail`` is given whatever a display raises, and ``finish`` is called whenever all that is in view is up to date.
+    """
+
+    def __init__(
+        self,
+        displays: Sequence[Display],
+        footer: Footer,
+        fail: Callable[[BaseException], None],
+        finish: Callable[[], None],
+    ) -> None:
+        self._displays = displays
+        self._footer = footer
+        self._fail = fail
+        self._finish = finish
+        self._pages: Sequence[str] = []
+        self._tab = ""
+        self._quick = Worker(fail)
+        self._slow = Worker(fail, lambda share: footer.set_trait("progress", share))
         self._lock = threading.RLock()
 
+    @property
+    def chosen(self) -> list[Display]:
+        """The displays of the chosen tab, and those that are always in view."""
+        return [display for display in self._displays if display.page in (None, self._tab)]
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether everything in view is up to date."""
+        return all(display.is_current for display in self._displays if display.page in (None, *self._pages))
+
     def refresh(self, settings: Any, pages: Sequence[str], tab: str) -> None:
-        """Start whatever work these settings need for the pages in view, of which ``tab`` is the chosen one."""
+        """Start whatever work these settings need for the pages in view, of which ``tab`` is the chosen one.
+
+        Work that was cancelled starts again.
+        """
         with self._lock:
-            switched, self._tab = tab != self._tab, tab
-            for display in self.displays:
+            switched = tab != self._tab
+            self._pages = pages
+            self._tab = tab
+            self._footer.stopped = False
+            for display in self._displays:
                 worker = self._slow if display.slow else self._quick
                 if display.page is not None and display.page not in pages:
                     if not display.is_current:
                         worker.cancel(display)
                         display._asked = None
                     continue
-                inputs, marks = display.inputs(settings), display.marks(settings)
-                remarked, display._marks = not same(marks, display._marks), marks
+                inputs = display.inputs(settings)
+                marks = display.marks(settings)
+                remarked = not same(marks, display._marks)
+                display._marks = marks
                 if not same(inputs, display._asked):
-                    display._asked, display.widget.stale = inputs, True
-                    self._speak(display)
+                    display._asked = inputs
+                    display.widget.stale = True
                     worker.submit(display, self._compute(display, inputs))
                 elif (remarked or (switched and display.say)) and display.result is not None:
                     self._quick.submit((display, "marks"), self._redraw(display))
+                self._speak(display)
+            if self.is_finished:
+                self._finish()
 
     def cancel(self) -> None:
         """Stop the slow work. What it would have replaced goes on looking stale."""
-        self._slow.cancel()
-
-    def forget_unfinished(self) -> None:
-        """Let the next refresh start again whatever was cancelled."""
         with self._lock:
-            for display in self.displays:
-                if not display.is_current:
+            self._slow.cancel()
+            for display in self._displays:
+                if display.slow and display._asked is not None and not display.is_current:
                     display._asked = None
+                    self._footer.stopped = True
 
     def wait(self, timeout: float | None = None) -> bool:
         """Block until all work is done, and say whether that happened in time."""
@@ -131,7 +166,7 @@ class Refresher:
     def close(self) -> None:
         """Stop all work, and let none that is still running draw."""
         with self._lock:
-            self.displays = []
+            self._displays = []
             self._slow.cancel()
             self._quick.cancel()
 
@@ -143,27 +178,32 @@ class Refresher:
                         self._show(display, result, inputs)
                     if share < 1:
                         yield share
-            display._finished = inputs
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             with self._lock:
                 if display._asked is inputs:
-                    display._asked, display.widget.stale = None, True
+                    display._asked = None
+                    display.widget.stale = True
                     self._fail(error)
+            return
+        with self._lock:
+            display._finished = inputs
+            if self.is_finished:
+                self._finish()
 
     def _redraw(self, display: Display) -> Job:
-        try:
-            self._show(display)
-        except Exception as error:
-            self._fail(error)
+        self._show(display)
         yield 1
 
     def _show(self, display: Display, result: Any = None, inputs: tuple[Any, ...] | None = None) -> None:
         # A result that has been overtaken is still drawn, or nothing would move during a long drag.
         with self._lock, display.widget.hold_sync():
-            if display not in self.displays:
+            if display not in self._displays:
                 return
             if result is not None:
-                display.result, display.widget.stale = result, display._asked is not inputs
+                if display._asked is None:
+                    return  # It was cancelled, and the footer says so.
+                display.result = result
+                display.widget.stale = display._asked is not inputs
             display.widget.show(display.draw(display.result, *display._marks))
             self._speak(display, with_words=True)
 

@@ -8,10 +8,12 @@ import ipywidgets
 
 from workbench import checks
 from workbench.experiments.outcomes import Outcome, outcome_of
-from workbench.experiments.pooling import Roster, pooled
+from workbench.experiments.pooling import pooled
 from workbench.experiments.procedure import Screen
-from workbench.experiments.records import as_lines, parse_records
-from workbench.experiments.runs import Run, saved_runs
+from workbench.experiments.records import Record, as_lines, parse_records
+from workbench.experiments.rosters import Roster
+from workbench.experiments.run_files import ContinuedElsewhere, saved_records
+from workbench.experiments.runs import Run
 from workbench.labs.people_sentences import on_own
 from workbench.plots import people, style
 from workbench.widgets import controls
@@ -26,20 +28,21 @@ _TITLES = {
     "naming": "Name the object in the noise",
     "shadows": "Does the square move?",
 }
+_ELSEWHERE = "This run has gone on in another tab or browser, so your last answer here was not counted."
 
 
 class Experiment(ipywidgets.Box):
     """Test yourself, and get your thresholds and efficiencies.
 
     Each answer is written to a trial file as it is given, and the browser keeps a copy. After a reload or a
-    restart, run the cell again and choose Continue.
+    restart, choose Continue. A browser lists only the runs that were made in it, and any other needs its file.
 
     Parameters
     ----------
     task
         "wires" (Liu and Kersten), "naming" (Tjan and Legge) or "shadows" (Kersten).
     class_code, pseudonym
-        They fill in the start form. One class code gives everyone the same object.
+        They fill in the start form, the pseudonym only once. One class code gives everyone the same object.
     kind
         The class of wire.
     trials
@@ -60,7 +63,7 @@ class Experiment(ipywidgets.Box):
     def __init__(
         self,
         task: str = "wires",
-        class_code: str = "demo",
+        class_code: str = "",
         pseudonym: str = "",
         *,
         kind: str = "irregular",
@@ -71,13 +74,17 @@ class Experiment(ipywidgets.Box):
         self._closed = True
         self._task, self._folder = checks.choice("task", task, _TITLES), Path(folder).resolve()
         self._options: dict[str, Any] = {"trials": trials, "kind": kind, "seed": seed}
-        Run.begin(task, pseudonym or "anyone", class_code, None, **self._options)  # It raises now what a start would.
-        self._form = {"pseudonym": pseudonym, "class_code": class_code}
+        # This raises now what a start would.
+        Run.begin(task, pseudonym or "anyone", class_code or "any", None, **self._options)
         self._run: Run | None = None
-        self._screen, self._figures = TrialScreen(self._act), [LiveFigure(), LiveFigure()]
-        self._footer, self._worker = Footer("", lambda action, value: None), Worker()
+        self._screen = TrialScreen(
+            self._act, task=task, heading=_TITLES[task], pseudonym=pseudonym, class_code=class_code
+        )
+        self._figures = [LiveFigure(), LiveFigure()]
+        self._footer = Footer("", lambda action, value: None)
+        self._worker = Worker(self._show_failure)
         self._outcome = controls.box("wb-outcome", *self._figures)
-        super().__init__([self._screen, self._outcome, self._footer])
+        super().__init__([self._screen, self._footer, self._outcome])
         self._closed = False
         self.add_class("wb-lab").add_class("wb-experiment")
         self._show()
@@ -106,83 +113,106 @@ class Experiment(ipywidgets.Box):
             close_tree(self)
 
     def _act(self, action: str, message: dict[str, Any]) -> None:
-        try:
-            if action == "start":
-                self._form = {name: message[name] for name in self._form}
-                self._run = Run.begin(
-                    self._task, message["pseudonym"], message["class_code"], self._folder, **self._options
-                )
-            elif action == "resume":
-                self._run = self._resumed(message["run"], message["copy"])
-            elif action == "respond" and self._run:
-                self._run.respond(message["response"], message["rt_ms"], message["onset_ms"])
-            else:
-                self._run = None
-        except OSError as error:
-            self._show(
-                f"That could not be saved in {self._folder} ({error.strerror}). Download your trials, then try again."
+        if action == "respond":
+            self._respond(message)
+            return
+        if action == "start":
+            self._run = Run.begin(
+                self._task, message["pseudonym"], message["class_code"], self._folder, **self._options
             )
-        except (ValueError, TypeError) as error:
-            self._show(str(error))
+        elif action == "resume":
+            self._run = self._resumed(message)
+        else:
+            self._run = None
+        self._screen.form = self._screen.form | {"pseudonym": ""}
+        self._show()
+
+    def _respond(self, message: dict[str, Any]) -> None:
+        assert self._run is not None
+        try:
+            self._run.respond(message["response"], message["rt_ms"], message["onset_ms"])
+        except ContinuedElsewhere:
+            self._run = self._fullest(self._run.id, [self._run.record])
+            self._show(_ELSEWHERE)
         else:
             self._show()
 
-    def _resumed(self, run: str, copy: str) -> Run:
-        """From the file or from the browser's copy, whichever has more."""
-        records = [each for each in saved_runs(self._folder, self._task) if each.run == run]
-        records += parse_records("the browser's copy", copy.encode()) if copy.count("\n") > 1 else []
+    def _resumed(self, message: dict[str, Any]) -> Run:
+        """The run that the browser names or sends the file of."""
+        copies = message["copies"]
+        if message["file"]:
+            records = [self._record_in(message["name"], message["file"])]
+            run = records[0].run
+        else:
+            records = []
+            run = message["run"]
+        if run in copies:
+            records.append(self._record_in("This browser's copy", copies[run].encode()))
+        return self._fullest(run, records)
+
+    def _record_in(self, name: str, content: bytes) -> Record:
+        try:
+            records = parse_records(name, content)
+        except (ValueError, TypeError) as error:
+            raise ValueError(f"{name} cannot be continued: {error}.") from None
+        if len(records) > 1:
+            raise ValueError(f"{name} holds {len(records)} runs. Choose the file of your own run.")
+        if records[0].task != self._task:
+            raise ValueError(f"{name} is from the {records[0].task} test, and this is the {self._task} test.")
+        return records[0]
+
+    def _fullest(self, run: str, brought: list[Record]) -> Run:
+        """Go on from whichever has the most trials. Of two as long, the server's file counts."""
+        records = [*saved_records(self._folder, run), *brought]
         if not records:
-            raise ValueError("That run's file is gone. Start a new run.")
+            raise ValueError("That file is empty. Choose another, or start a new run.")
         return Run.resume(max(records, key=lambda record: len(record.rows)), self._folder)
 
     def _show(self, error: str | None = None) -> None:
         run = self._run
+        self._worker.cancel()
         for part in (self._outcome, self._footer):
-            part.layout.display = None if run and run.finished else "none"
+            part.layout.display = "none"
         if run is None:
-            saved = [
-                {"run": each.run, "pseudonym": each.pseudonym, "progress": [len(each.tests), each.planned]}
-                for each in saved_runs(self._folder, self._task)
-            ]
-            text = "Choose a pseudonym that does not give away who you are. It is all that your file says about you."
-            self._screen.show(
-                "start", Screen(_TITLES[self._task], text), task=self._task, saved=saved, error=error, **self._form
-            )
+            self._screen.show("start", error=error)
             return
         about = {
-            "task": self._task,
             "run": run.id,
             "name": run.file_name,
             "pseudonym": run.pseudonym,
+            "class_code": run.class_code,
             "progress": run.progress,
+            "error": error,
+            "unsaved": run.unsaved and run.unsaved.strerror,
         }
         if run.finished:
-            self._screen.show(
-                "end", Screen("Done.", "Download your trials, and hand the file in."), run.text, error=error, **about
-            )
+            self._screen.show("end", Screen("Done.", "Download your trials, and hand the file in."), run.text, **about)
+            self._footer.sentence = "Working out your result…"
+            self._footer.stale = False
+            self._footer.error = ""
+            self._footer.layout.display = None
             self._worker.submit("result", self._show_result(run))
         elif (row := run.open_row) is None:
-            self._screen.show("page", run.screen(), run.text, error=error, **about)
+            self._screen.show("page", run.screen(), run.text, **about)
         else:
             cells = [[name, as_lines([name, ""], [row])[:-2]] for name in run.columns]
-            self._screen.show("trial", run.screen(), run.text, open_row=cells, error=error, **about)
+            self._screen.show("trial", run.screen(), run.text, open_row=cells, **about)
 
     def _show_result(self, run: Run) -> Job:
-        self._footer.sentence, self._footer.stale, self._footer.error = "Working out your result…", False, ""
-        for figure in self._figures:
-            figure.stale = True
-        try:
-            outcome = outcome_of(run.record)
-            drawn, sentence = _result_figures(outcome), on_own(outcome)
-        except Exception as error:
-            self._footer.error = f"Your trials are saved, but the result could not be worked out: {error}"
-            return
+        outcome = outcome_of(run.record)
+        drawn = _result_figures(outcome)
+        sentence = on_own(outcome)
         yield 1
         for index, figure in enumerate(self._figures):
             figure.layout.display = None if index < len(drawn) else "none"
             figure.show(drawn[min(index, len(drawn) - 1)])
             figure.stale = False
         self._footer.sentence = sentence
+        self._outcome.layout.display = None
+
+    def _show_failure(self, error: BaseException) -> None:
+        self._footer.sentence = "Your trials are whole, and can be downloaded."
+        self._footer.error = f"The result could not be worked out ({error})."
 
 
 def _result_figures(outcome: Outcome) -> list[style.Figure]:

@@ -10,12 +10,15 @@ import traitlets
 from workbench import checks
 from workbench.export import as_csv, file_stem
 from workbench.labs.displays import Display, Refresher, same
+from workbench.labs.messages import worded
 from workbench.widgets import controls
 from workbench.widgets.figure import LiveFigure
 from workbench.widgets.frame import Deck, Footer, Toolbar
 from workbench.widgets.lifetime import close_tree, close_when_cell_reruns
 
 WAITING = "Waiting for the observer. The first run on a machine compiles it, which takes a few seconds."
+FAILED = "There is no result, because the computation failed."
+_UNFINISHED = "The plots in view are not finished. Download them once they are."
 
 
 class Parameter(traitlets.Any):
@@ -40,14 +43,15 @@ class Lab(ipywidgets.Box):
 
     heading: ClassVar[str]
     presets: ClassVar[Mapping[str, Mapping[str, Any]]]
+    """Each changes the parameters that it names, and no others."""
 
     tab = traitlets.Unicode(help="The tab in view.")
+    revision = traitlets.Int(0, help="It counts the changes, so that one observer can follow them all.")
 
     def __init__(self, settings: Any, changes: Mapping[str, Any]) -> None:
         self._refresher: Refresher | None = None
         self._closed = True
         tab = changes.get("tab")
-        self._defaults = settings
         self._opening = self._settings = self._changed(settings, {k: v for k, v in changes.items() if k != "tab"})
         self._updating = threading.RLock()
         super().__init__()
@@ -59,7 +63,7 @@ class Lab(ipywidgets.Box):
         self._deck = Deck(pages, lambda title: self.set_trait("tab", title))
         self._tabs = list(pages)
         self.children = [self._toolbar, controls.box("wb-side", *side), self._deck, self._footer]
-        self._refresher = Refresher(displays, self._footer, self._show_error)
+        self._refresher = Refresher(displays, self._footer, self._show_failure, self._show_finished)
         self._toolbar.observe(lambda _: self._show_tab(), "panes")
         self._mirror(None)
         try:
@@ -76,11 +80,9 @@ class Lab(ipywidgets.Box):
         self.tab = tab
 
     def preset(self, name: str) -> None:
-        """Go to one of the `presets`."""
-        changes = dict(self.presets[checks.choice("preset", name, self.presets)])
-        tab = changes.pop("tab", self.tab)
-        self._adopt(lambda: self._preset_base().changed(**changes), name)
-        self.tab = tab
+        """Go to one of the `presets`. What it does not name stays as it is."""
+        self.update(**self._preset_changes(self.presets[checks.choice("preset", name, self.presets)]))
+        self._toolbar.preset = name
 
     def reset(self) -> None:
         """Go back to how the lab opened."""
@@ -98,7 +100,7 @@ class Lab(ipywidgets.Box):
     @property
     def sentence(self) -> str:
         """The sentence under the plots."""
-        return self._footer.notice or self._footer.sentence
+        return self._footer.sentence
 
     def code(self) -> str:
         """A script that gives the numbers in view."""
@@ -109,13 +111,20 @@ class Lab(ipywidgets.Box):
         import pandas as pd  # It takes as long to import as the lab takes to draw.
 
         self.wait()
-        displays = [display for display in self._in_view() if display.table]
+        displays = [display for display in self._chosen() if display.table]
         if not all(display.is_current for display in displays):
             raise ValueError("The plots in view are not finished, so there are no numbers to give yet.")
         if not displays:
             raise ValueError("This tab has only pictures, and no numbers.")
         tables = {display.page or "Stage": pd.DataFrame(display.numbers()) for display in displays}
         return pd.concat(tables, names=["plot"]).reset_index(level=0).reset_index(drop=True)
+
+    def _state(self) -> dict[str, Any]:
+        """All that `_restore` needs to bring a new lab to where this one is."""
+        return {"tab": self.tab} | {name: getattr(self._settings, name) for name in self._parameters()}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self.update(**state)
 
     def close(self) -> None:
         """Stop its work and free all of its widgets."""
@@ -133,9 +142,17 @@ class Lab(ipywidgets.Box):
         """Bring the controls and the stage into line. At first, ``old`` is None."""
         raise NotImplementedError
 
-    def _preset_base(self) -> Any:
-        """The settings that a preset changes."""
-        return self._defaults
+    def _preset_changes(self, preset: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The changes that a preset comes to, in the lab as it now is."""
+        return preset
+
+    def _by_hand(self, name: str, value: Any) -> Mapping[str, Any]:
+        """The changes that a control makes: its own, and any without which that would be refused."""
+        return {name: value}
+
+    def _labels(self) -> Mapping[str, str]:
+        """What each parameter is called on the screen."""
+        raise NotImplementedError
 
     def _reset_settings(self) -> Any:
         return self._opening
@@ -146,7 +163,7 @@ class Lab(ipywidgets.Box):
 
     def _setter(self, name: str) -> Callable[[Any], None]:
         """A control's callback for one parameter."""
-        return lambda value: self._attempt(self.update, **{name: value})
+        return lambda value: self._attempt(lambda: self.update(**self._by_hand(name, value)))
 
     def _attempt(self, action: Callable[..., Any], *arguments: Any, **keywords: Any) -> None:
         """Run what the user asked for. An exception would go to a log that no student reads, so show it."""
@@ -164,7 +181,7 @@ class Lab(ipywidgets.Box):
     def _parameters(cls) -> dict[str, Parameter]:
         return {name: trait for name, trait in vars(cls).items() if isinstance(trait, Parameter)}
 
-    def _adopt(self, next_settings: Callable[[], Any], preset: str = "") -> None:
+    def _adopt(self, next_settings: Callable[[], Any]) -> None:
         with self._updating:
             if self._closed:
                 raise ValueError("This lab is closed. Make a new one.")
@@ -175,9 +192,7 @@ class Lab(ipywidgets.Box):
                 self._show_error(error)
                 self._show_settings(old, old)
                 raise
-            self._footer.error, self._footer.notice, self._toolbar.preset = "", "", preset
-            if self._footer.stopped:
-                self._resume()
+            self._footer.error = self._footer.notice = self._toolbar.preset = ""
             self._mirror(old)
             self._refresh()
 
@@ -188,9 +203,13 @@ class Lab(ipywidgets.Box):
 
     def _refresh(self) -> None:
         assert self._refresher is not None
+        self._show_waiting(WAITING)
         self._refresher.refresh(self._settings, self._deck.shown, self.tab)
+        available = {"numbers": self._has_numbers(), "figures": bool(self._plots())}
+        self._toolbar.unavailable = [action for action, offered in available.items() if not offered]
         if self._toolbar.code:
             self._toolbar.code = self.code()
+        self.revision += 1
 
     @traitlets.validate("tab")
     def _check_tab(self, proposal: Any) -> str:
@@ -199,54 +218,65 @@ class Lab(ipywidgets.Box):
     @traitlets.observe("tab")
     def _show_tab(self, _change: Any = None) -> None:
         with self._updating:
-            self._footer.notice = ""
             self._deck.show(self.tab, self._toolbar.panes)
             self._refresh()
 
-    def _in_view(self) -> list[Display]:
+    def _chosen(self) -> list[Display]:
         assert self._refresher is not None
-        return [display for display in self._refresher.displays if display.page in (None, *self._deck.shown)]
+        return self._refresher.chosen
 
-    def _show_error(self, error: Exception) -> None:
-        self._footer.error = (
-            str(error) if isinstance(error, ValueError | TypeError) else f"{type(error).__name__}: {error}"
-        )
+    def _has_numbers(self) -> bool:
+        return any(display.table for display in self._chosen())
+
+    def _plots(self) -> list[LiveFigure]:
+        widgets = (display.widget for display in self._chosen() if display.page)
+        return [widget for widget in widgets if isinstance(widget, LiveFigure)]
+
+    def _show_error(self, error: BaseException) -> None:
+        self._footer.error = worded(error, self._labels())
+
+    def _show_failure(self, error: BaseException) -> None:
+        if not self._closed:
+            self._show_error(error)
+            self._show_waiting(FAILED)
+
+    def _show_waiting(self, words: str) -> None:
+        """Say why the parts that have never been drawn are empty."""
+        self._footer.waiting = words
+        (self.add_class if words == FAILED else self.remove_class)("wb-failed")
+
+    def _show_finished(self) -> None:
+        if self._footer.error == _UNFINISHED:
+            self._footer.error = ""
 
     def _act(self, action: str, value: Any) -> None:
+        assert self._refresher is not None
         actions: dict[str, Callable[[], Any]] = {
             "preset": lambda: self.preset(value),
             "reset": self.reset,
             "code": lambda: self._toolbar.set_trait("code", "" if self._toolbar.code else self.code()),
             "numbers": self._download_numbers,
             "figures": self._download_figures,
-            "cancel": self._cancel,
-            "resume": lambda: (self._resume(), self._refresh()),  # type: ignore[func-returns-value]
+            "cancel": self._refresher.cancel,
+            "resume": self._refresh,
         }
         self._attempt(actions[action])
 
-    def _cancel(self) -> None:
-        assert self._refresher is not None
-        self._refresher.cancel()
-        self._footer.stopped = True
-
-    def _resume(self) -> None:
-        assert self._refresher is not None
-        self._footer.stopped = False
-        self._refresher.forget_unfinished()
-
     def _download_numbers(self) -> None:
-        self._require_finished()
-        self._toolbar.download(f"{file_stem(self.heading, self.tab)}.csv", as_csv(self.numbers()))
+        if self._is_finished():
+            self._toolbar.download(f"{file_stem(self.heading, self.tab)}.csv", as_csv(self.numbers()))
 
     def _download_figures(self) -> None:
-        self._require_finished()
-        plots = [display for display in self._in_view() if isinstance(display.widget, LiveFigure) and display.page]
-        if not plots:
-            raise ValueError("This tab has no plot to download.")
-        for display in plots:
-            display.widget.download(file_stem(self.heading, str(display.page)))
+        if self._is_finished():
+            for figure in self._plots():
+                figure.download(file_stem(self.heading, self.tab))
 
-    def _require_finished(self) -> None:
-        if not self.wait(timeout=1) or not all(display.is_current for display in self._in_view()):
-            raise ValueError("The plots in view are not finished. Download them once they are.")
-        self._footer.error = ""
+    def _is_finished(self) -> bool:
+        """If not, a message says so until it is."""
+        assert self._refresher is not None
+        if self.wait(timeout=1) and self._refresher.is_finished:
+            return True
+        self._footer.error = _UNFINISHED
+        if self._refresher.is_finished:  # The work ended just before the message was there to be taken down.
+            self._show_finished()
+        return False

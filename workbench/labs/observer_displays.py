@@ -2,11 +2,12 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from workbench.labs.displays import Display, Memo, Steps
+from workbench.labs.observer_sentences import on_thresholds
 from workbench.labs.observer_settings import STAIRCASE_TRIALS, ObserverSettings, Showing
 from workbench.labs.wire_parts import distinct_titles
 from workbench.numerics.rotations import Matrix
@@ -16,9 +17,17 @@ from workbench.plots.trial import opened_trial
 from workbench.psychophysics.estimate import Estimate
 from workbench.widgets.figure import LiveFigure
 from workbench.widgets.frame import Footer
-from workbench.widgets.scoreboard import Row, Scoreboard
-from workbench.wires.inspection import ScoreScale, decide
-from workbench.wires.observers.protocol import Observer, explanation, score_name, title
+from workbench.widgets.scoreboard import Cell, Row, Scoreboard
+from workbench.wires.inspection import (
+    Decision,
+    OpenedTrial,
+    ScoreScale,
+    decide,
+    decision_rows,
+    having_studied_others,
+    open_up,
+)
+from workbench.wires.observers.protocol import Observer, score_name, title
 from workbench.wires.sphere import coordinates, sphere_map
 from workbench.wires.staircases import Staircase, staircase
 from workbench.wires.task import WireTask
@@ -31,18 +40,29 @@ STAIRCASES, CURVES, TRIAL, SPHERE = "Staircases", "Curves", "This trial", "View 
 _DECISIONS = {1: ("✓ Picks the target", "✓"), 0: ("A tie: it guesses", "="), -1: ("✗ Picks the distractor", "✗")}
 
 
+class Verdicts(NamedTuple):
+    """The observers' decisions on the stage's trial, by name, and the scoreboard's rows for them."""
+
+    decisions: dict[str, Decision]
+    rows: list[Row]
+
+
 class ObserverDisplays:
     """The displays of one lab, which share their simulations."""
 
     def __init__(self) -> None:
         self._memo = Memo()
 
-    def all(
-        self, board: Scoreboard, footer: Footer, figures: dict[str, LiveFigure], wide: Callable[[], bool]
-    ) -> list[Display]:
+    def all(self, board: Scoreboard, footer: Footer, figures: dict[str, LiveFigure]) -> list[Display]:
         """The displays, in the order in which they are brought up to date."""
         return [
-            Display(board, lambda s: (s.showing, s.view, s.observers), self._verdicts, table=_verdict_rows),
+            Display(
+                board,
+                lambda s: (s.showing, s.view, s.observers, s.recorded),
+                self._verdicts,
+                lambda verdicts: verdicts.rows,
+                table=lambda verdicts: decision_rows(verdicts.decisions),
+            ),
             Display(footer, lambda s: (s.task, s.observer, s.seed), self._sentence, slow=True),
             Display(
                 figures[STAIRCASES],
@@ -60,7 +80,7 @@ class ObserverDisplays:
                 lambda *inputs: _by_observer(self._curve, *inputs),
                 performance.curves,
                 lambda s: (s.distractor_sd,),
-                lambda curves, *_: _long_table(curves, _curve_columns),
+                lambda curves, *_: _long_table(curves, Curve.columns),
                 CURVES,
                 slow=True,
             ),
@@ -68,10 +88,9 @@ class ObserverDisplays:
                 figures[TRIAL],
                 lambda s: (s.showing, s.view, s.observer),
                 _opened,
-                lambda opened, is_wide: opened_trial(*opened, wide=is_wide),
-                lambda s: (wide(),),
-                _weight_columns,
-                TRIAL,
+                lambda opened: opened_trial(*opened),
+                table=OpenedTrial.columns,
+                page=TRIAL,
             ),
             Display(
                 figures[SPHERE],
@@ -99,43 +118,46 @@ class ObserverDisplays:
 
     def _sentence(self, task: WireTask, observer: Observer, seed: int) -> str:
         learned, novel = (self._threshold(task, observer, condition, seed) for condition in CONDITIONS)
-        if not (learned.known and novel.known):
-            found = (f"{each.value:.2g} cm" if each.known else f"none ({each.reason})" for each in (learned, novel))
-            return "{}: the threshold on learned views is {}, and on novel views {}.".format(title(observer), *found)
-        if novel.interval[0] > learned.interval[1]:
-            moral = f"{novel.value / learned.value:.1f} times as much, so what it knows is tied to the learned views"
-        elif learned.interval[0] > novel.interval[1]:
-            moral = "less, so these learned views happen to be the harder ones"
-        else:
-            moral = "about the same, so the view makes no difference to it"
-        return (
-            f"{title(observer)}: to be right 75% of the time it needs {learned.value:.2g} cm of distractor noise "
-            f"on learned views, and {novel.value:.2g} cm on novel ones. That is {moral}."
-        )
 
-    def _verdicts(self, showing: Showing, view: Matrix, observers: Sequence[Observer]) -> list[Row]:
-        task, stimuli, rows = showing.task, pose(showing.objects, np.array(view)), []
-        for name, observer in zip(distinct_titles(observers), observers, strict=True):
-            decision = decide(task, observer, stimuli, showing.seed)
-            row = Row(
+        def unlearned() -> Estimate:
+            return threshold(having_studied_others(task, seed), observer, task.learned_views, TRIALS, seed)
+
+        return on_thresholds(title(observer), learned, novel, unlearned)
+
+    def _verdicts(
+        self, showing: Showing, view: Matrix, observers: Sequence[Observer], recorded: tuple[int, bool] | None
+    ) -> Verdicts:
+        stimuli = pose(showing.objects, np.array(view))
+        decisions = [decide(showing.task, observer, stimuli, showing.seed) for observer in observers]
+        if recorded:
+            index, correct = recorded
+            decisions[index] = decisions[index].as_recorded(correct)
+        names = distinct_titles(observers)
+        rows = [
+            Row(
                 name=name,
                 decision=_DECISIONS[decision.preference][len(observers) > 1],
-                unit=score_name(observer),
-                cells=[],
+                unit=_unit(observer),
+                cells=[self._cell(showing.task, observer, decision, index) for index in range(2)],
             )
-            for index, side in enumerate((1, -1)):
-                score = None if decision.scores is None else float(decision.scores[index])
-                bar = 0 if score is None else self._memo(ScoreScale.of, task, observer)(score)
-                row["cells"].append(
-                    {
-                        "text": _worded(score),
-                        "exact": "nan" if score is None else repr(score),
-                        "bar": bar,
-                        "picked": decision.preference == side,
-                    }
-                )
-            rows.append(row)
-        return rows
+            for name, observer, decision in zip(names, observers, decisions, strict=True)
+        ]
+        return Verdicts(dict(zip(names, decisions, strict=True)), rows)
+
+    def _cell(self, task: WireTask, observer: Observer, decision: Decision, index: int) -> Cell:
+        picked = decision.preference == (1, -1)[index]
+        if decision.scores is None:
+            return Cell(text="–", exact="nan", bar=0, picked=picked)
+        score = float(decision.scores[index])
+        scale = self._memo(ScoreScale.of, task, observer)
+        return Cell(text=_worded(score), exact=repr(score), bar=scale(score), picked=picked)
+
+
+def _unit(observer: Observer) -> str:
+    """A learner or a simulated person may pick the lower score, since more goes into its choice."""
+    if not hasattr(observer, "begin_run"):
+        return score_name(observer)
+    return f"before {getattr(observer, 'scored_before', 'its run')}"
 
 
 def _simulation_inputs(settings: ObserverSettings) -> tuple[Any, ...]:
@@ -150,9 +172,8 @@ def _by_observer(simulate: Callable[..., Any], task: WireTask, observers: Sequen
         yield done / len(work), results if done == len(work) else None
 
 
-def _opened(showing: Showing, view: Matrix, observer: Observer) -> tuple[Any, ...]:
-    stimuli = pose(showing.objects, np.array(view))
-    return (showing.task.templates, stimuli[..., :2], [explanation(showing.task, observer, each) for each in stimuli])
+def _opened(showing: Showing, view: Matrix, observer: Observer) -> OpenedTrial:
+    return open_up(showing.task, observer, pose(showing.objects, np.array(view)))
 
 
 def _draw_sphere(found: Any, view: Matrix, name: str) -> style.Figure:
@@ -163,18 +184,8 @@ def _draw_sphere(found: Any, view: Matrix, name: str) -> style.Figure:
     return sphere(found, coordinates(np.array(view)), name)
 
 
-def _worded(score: float | None) -> str:
-    if score is None:
-        return "–"
+def _worded(score: float) -> str:
     return (f"{score:.1f}" if 10 <= abs(score) < 1e4 else f"{score:.3g}").replace("-", "−").replace("inf", "∞")
-
-
-def _verdict_rows(rows: list[Row]) -> list[dict[str, Any]]:
-    return [
-        {"observer": row["name"], "stimulus": stimulus, "score": float(cell["exact"]), "picked": cell["picked"]}
-        for row in rows
-        for stimulus, cell in zip(("target", "distractor"), row["cells"], strict=True)
-    ]
 
 
 def _long_table(results: dict[str, dict[str, Any]], columns: Callable[[Any], dict[str, Any]]) -> list[dict[str, Any]]:
@@ -184,16 +195,3 @@ def _long_table(results: dict[str, dict[str, Any]], columns: Callable[[Any], dic
             shared, own = ({"observer": name, "views": condition, "threshold": result.threshold.value}, columns(result))
             rows += [shared | dict(zip(own, values, strict=True)) for values in zip(*own.values(), strict=True)]
     return rows
-
-
-def _curve_columns(curve: Curve) -> dict[str, Any]:
-    return {"distractor_sd": curve.distractor_sds, "proportion_correct": curve.proportions}
-
-
-def _weight_columns(opened: tuple[Any, ...], _wide: bool) -> dict[str, Any]:
-    templates, _, (target, distractor) = opened
-    return {
-        "template": np.arange(1, len(templates) + 1),
-        "target_weight": target.weights,
-        "distractor_weight": distractor.weights,
-    }

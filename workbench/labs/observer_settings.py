@@ -46,6 +46,10 @@ class ObserverSettings:
     view: Matrix = IDENTITY
     condition: str = "novel"
     trial: int = 0
+    recorded: tuple[int, bool] | None = None
+    """In a replay, the position of the observer whose staircase it is, and whether it was right."""
+    own_wire: Wire = TEACHING_WIRE
+    """The last wire that the user gave or shaped. It is kept while random ones are on the stage."""
 
     task = property(lambda self: self.showing.task)
     wire = property(lambda self: self.task.wire)
@@ -73,12 +77,17 @@ class ObserverSettings:
             one_rotation("view", changes["view"]) if "view" in changes else self.view,
             checks.choice("condition", changes.get("condition", self.condition), CONDITIONS),
             checks.integer("trial", changes.get("trial", 0), 0, STAIRCASE_TRIALS),
+            own_wire=task.wire if "wire" in changes else self.own_wire,
         )
 
-    def replaying(self, view: Array, distractor_sd: float) -> "ObserverSettings":
+    def visited_by(self, wire: Wire) -> "ObserverSettings":
+        """The settings with a wire on the stage that is not the user's own."""
+        return replace(self.changed(wire=wire), own_wire=self.own_wire)
+
+    def replaying(self, view: Array, distractor_sd: float, correct: bool) -> "ObserverSettings":
         """The settings with the current staircase trial on the stage."""
         showing = replace(self.showing, distractor_sd=float(distractor_sd), noise_of=(self.condition, self.trial - 1))
-        return replace(self, showing=showing, view=as_matrix(view))
+        return replace(self, showing=showing, view=as_matrix(view), recorded=(self.focus, bool(correct)))
 
     def _task(self, changes: dict[str, Any]) -> WireTask:
         given = {name: changes[name] for name in ("wire", "target_sd", "learned_views") if name in changes}

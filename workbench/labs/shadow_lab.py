@@ -9,6 +9,7 @@ from workbench.labs import shadow_displays as shown
 from workbench.labs.displays import Display
 from workbench.labs.lab import Lab, Parameter
 from workbench.labs.shadow_reveal import Reveal
+from workbench.labs.shadow_script import shadow_script
 from workbench.labs.shadow_settings import ShadowSettings
 from workbench.shadows.inference import LOSSES
 from workbench.shadows.scene import ARRANGEMENTS
@@ -18,6 +19,7 @@ from workbench.widgets.figure import LiveFigure
 from workbench.widgets.gallery import Gallery
 from workbench.widgets.movie import Movie
 
+_LEAST_X = 0.05
 _DIALS = {
     "x": Dial("Displacement x (cm)", "How far the shadow is from its object; positive is below it", -5.0, 5.0),
     "noise_sd": Dial("Noise in x (cm)", "Standard deviation of the error in x. Our extension", 0.0, 2.0),
@@ -44,7 +46,11 @@ _CHOICES: dict[str, tuple[str, str, Mapping[str, Any]]] = {
         "Four scenes that give one film",
         {name.capitalize(): name for name in ARRANGEMENTS},
     ),
-    "light_prior": ("", "The prior over the light's direction", {"Any light": "uniform", "From above": "above"}),
+    "light_prior": (
+        "",
+        "The prior over the light's direction",
+        {"Expect any light": "uniform", "Expect it above": "above"},
+    ),
     "explicit": (
         "",
         "What the task asks for; the other is integrated out",
@@ -66,7 +72,7 @@ class ShadowLab(Lab):
     arrangement
         On the stage: "moving square", "moving light", "transparent patch" or "transparent background".
     x, z_max, noise_sd, light_prior, penumbra
-        As in `ShadowInference`.
+        As in `ShadowInference`. Light from below makes x negative, and the reverse; if both are given, x decides.
     explicit, loss
         "depth" or "direction"; and "all-or-none", "absolute" or "squared".
     aperture, over_dark, over_light
@@ -84,12 +90,12 @@ class ShadowLab(Lab):
 
     heading = "Shadow lab"
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
-        "The illusion at its strongest": {},
+        "The illusion at its strongest": {"light": "above", "source": "extended", "bright": False},
         "At its weakest: a point light from below": {"light": "below", "source": "point"},
         "A light shadow breaks it": {"bright": True},
         "Ask for the light, and the depth changes": {"explicit": "direction", "tab": shown.BAYES},
-        "Light from above, and a noisy eye": {"light_prior": "above", "noise_sd": 0.5, "tab": shown.BAYES},
-        "A wide penumbra says far": {"penumbra": 3.0, "tab": shown.BAYES},
+        "Expecting light from above, with a noisy eye": {"light_prior": "above", "noise_sd": 0.5, "tab": shown.BAYES},
+        "A wide penumbra says far": {"penumbra": 3.0, "source": "extended", "explicit": "depth", "tab": shown.BAYES},
         "A junction that is a shadow": {"over_dark": 0.06, "over_light": 0.28, "tab": shown.JUNCTIONS},
     }
 
@@ -114,19 +120,25 @@ class ShadowLab(Lab):
         self.add_class("wb-shadows")
 
     def code(self) -> str:
-        """A script that gives the posterior."""
-        return (
-            "import workbench as wb\n\ninference = "
-            f"wb.{self._settings.inference!r}\nposterior = inference.{self.explicit}\n"
-            "print(posterior.mode, posterior.median, posterior.mean)\n"
-        )
+        """A script that gives the numbers of the tab in view, or else its pictures."""
+        return shadow_script(self._settings, self.tab)
+
+    def _by_hand(self, name: str, value: Any) -> Mapping[str, Any]:
+        """An exact x of 0 has no posterior, so the sliders step round it."""
+        wanted = {"x": self.x, "noise_sd": self.noise_sd, name: value}
+        if wanted["x"] == wanted["noise_sd"] == 0:
+            return {name: value} | {"x": _LEAST_X if self.light == "above" else -_LEAST_X}
+        return {name: value}
+
+    def _labels(self) -> Mapping[str, str]:
+        return {name: dial.label for name, dial in _DIALS.items()}
 
     def _build(self) -> tuple[Sequence[ipywidgets.Widget], Mapping[str, ipywidgets.Widget], Sequence[Display]]:
-        movie = Movie(frame=40)
-        self._reveal = Reveal(movie)
+        self._movie = Movie(frame=40)
+        self._reveal = Reveal(self._movie)
         junctions = LiveFigure(lambda point: self._attempt(self.update, over_dark=point["x"], over_light=point["y"]))
         parts = {
-            shown.FILM: movie,
+            shown.FILM: self._movie,
             shown.DISC: Gallery(),
             shown.ILLUSION: Gallery(2, centred=True),
             shown.REVEAL: self._reveal,
@@ -137,26 +149,26 @@ class ShadowLab(Lab):
             shown.EDGES: Gallery(3, centred=True),
             shown.JUNCTIONS: junctions,
         }
-        measurement = "x", "noise_sd", "z_max", "penumbra"
+        self._measurement = controls.box("wb-group", *map(self._control, ("x", "noise_sd", "z_max", "penumbra")))
         under = {
             shown.ILLUSION: [],
             shown.REVEAL: [self._row("arrangement")],
-            shown.BAYES: [self._row("explicit", "loss", "light_prior"), *map(self._control, measurement)],
-            shown.JOINT: [self._row("light_prior"), *map(self._control, measurement)],
+            shown.BAYES: [self._row("explicit", "loss", "light_prior")],
+            shown.JOINT: [self._row("light_prior")],
             shown.EDGES: [self._control("aperture")],
             shown.JUNCTIONS: [self._control("over_dark"), self._control("over_light")],
         }
         tops = parts | {shown.JUNCTIONS: controls.box("wb-strip", parts[shown.DISC], junctions)}
         pages = {name: controls.box("wb-page", tops[name], *below) for name, below in under.items()}
+        film = self._row("light", "source"), self._row("bright")
+        return [self._movie, controls.box("wb-controls", *film, self._measurement)], pages, shown.displays(parts)
+
+    def _refresh(self) -> None:
+        in_view = set(self._deck.shown)
         # The stage follows the film through the kernel, so the film reports only while the stage is in view.
-        layout = pages[shown.REVEAL].layout
-        layout.observe(lambda _: movie.set_trait("follow", layout.display != "none"), "display")
-        movie.follow = True
-        return (
-            [movie, controls.box("wb-controls", self._row("light", "source"), self._row("bright"))],
-            pages,
-            shown.displays(parts),
-        )
+        self._movie.follow = shown.REVEAL in in_view
+        self._measurement.layout.display = None if in_view & {shown.BAYES, shown.JOINT} else "none"
+        super()._refresh()
 
     def _control(self, name: str) -> Any:
         made = (

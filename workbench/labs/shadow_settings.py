@@ -1,5 +1,6 @@
 """Everything that a `ShadowLab` shows follows from these settings."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -40,8 +41,16 @@ class ShadowSettings:
         return ShadowInference(self.x, self.z_max, self.noise_sd, self.light_prior, self.penumbra)
 
     def changed(self, **changes: Any) -> "ShadowSettings":
-        """The settings with some parameters changed, or an error."""
+        """The settings with some parameters changed, or an error.
+
+        The film and the inference share one scene, so the light's side and the sign of x follow each other.
+        """
         new = replace(self, **changes)
+        checks.choice("light", new.light, ("above", "below"))
+        if "x" not in changes:
+            new = replace(new, x=math.copysign(new.x, 1 if new.light == "above" else -1))
+        elif checks.number("x", new.x):
+            new = replace(new, light="above" if new.x > 0 else "below")
         _ = new.inference, new.illusion.layout(new.arrangement, 0)  # These raise if their parameters are bad.
         checks.choice("explicit", new.explicit, ("depth", "direction"))
         checks.choice("loss", new.loss, LOSSES)

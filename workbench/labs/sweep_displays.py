@@ -103,11 +103,13 @@ class SweepDisplays:
         return studies.thresholds(tasks, {studies.BEST_AFFINE: studies.best_affine(grid)}, trials, seed)
 
     def _efficiency(self, settings: SweepSettings) -> Study:
-        kinds = [kind for kind in settings.tasks if kind in settings.thresholds or not settings.thresholds]
+        kinds = settings.kinds_of_person
         tasks = {number: task for kind in kinds for number, task in settings.tasks[kind].items()}
         simulated = studies.thresholds, tasks, {"person": settings.person}, settings.trials, settings.seed
         person = (studies.typed_thresholds, tasks, settings.thresholds) if settings.thresholds else simulated
-        return Study(self._observer_pieces(settings, kinds), (self._against, person, settings.target_sd))
+        size = settings.trials, settings.seed
+        bounds = [(studies.best_2d_thresholds, settings.tasks[kind], *size) for kind in kinds]
+        return Study([*bounds, *self._observer_pieces(settings, kinds)], (self._against, person, settings.target_sd))
 
     def _against(self, models: pd.DataFrame, person: Piece, target_sd: float) -> pd.DataFrame:
         table = studies.efficiencies(models, self._memo(*person), target_sd)

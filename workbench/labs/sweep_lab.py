@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 import ipywidgets
 
+from workbench import typed
 from workbench.labs import sweep_displays as shown
 from workbench.labs.displays import Display
 from workbench.labs.lab import Lab, Parameter
@@ -58,7 +59,7 @@ class SweepLab(Lab):
 
     heading = "Sweep lab"
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
-        "The paper's choice: γ = 2.54, m = 1": {},
+        "The paper's choice: γ = 2.54, m = 1": {"gamma": 2.54, "m": 1},
         "Stiff templates, many copies": {"gamma": 0.05, "m": 40},
         "Learned views want rigid templates": {"views": "learned", "gamma": 0.01},
         "For a flat V, affine maps are exact": {"kind": "v-shaped"},
@@ -85,6 +86,9 @@ class SweepLab(Lab):
     def code(self) -> str:
         """A script that gives the numbers of the tab in view."""
         return sweep_script(self._settings, self.tab)
+
+    def _labels(self) -> Mapping[str, str]:
+        return {name: dial.label for name, dial in DIALS.items()}
 
     def _build(self) -> tuple[Sequence[ipywidgets.Widget], Mapping[str, ipywidgets.Widget], Sequence[Display]]:
         figures = {name: LiveFigure() for name in (*_PAGES[1:], shown.INSPECTOR)}
@@ -139,6 +143,9 @@ class SweepLab(Lab):
         self._views.show(new.views)
         for name, slider in self._sliders.items():
             slider.show(getattr(new, name))
+        # The target's noise must stay under every threshold that is typed.
+        ceilings = [0.99 * value for pair in new.thresholds.values() for value in pair if value is not None]
+        self._sliders["target_sd"].high = min([DIALS["target_sd"].high, *ceilings])
         self._sliders["internal_sd"].layout.display = "none" if new.thresholds else None
         for rival in self._rivals:
             rival.offer({name: name for name in new.everyone}, new.rival)
@@ -163,7 +170,7 @@ class SweepLab(Lab):
     def _type_threshold(self, index: int, text: str) -> None:
         pair = list(self.thresholds.get(self.kind, (None, None)))
         try:
-            pair[index] = float(text.lower().removesuffix("cm").replace(",", ".")) if text.strip() else None
+            pair[index] = typed.number(text.lower().strip().removesuffix("cm")) if text.strip() else None
         except ValueError:
             pair[index] = text
         self.update(thresholds={**self.thresholds, self.kind: pair})

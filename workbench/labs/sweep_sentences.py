@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from workbench.plots.style import class_name
-from workbench.wires.studies import BEST_AFFINE, PAPER_AFFINE, best_affine, summary
+from workbench.wires.best_2d import BEST_2D
+from workbench.wires.studies import PAPER_AFFINE, best_affine, summary
 
 
 def on_map(grid: pd.DataFrame, inspected: pd.DataFrame) -> str:
@@ -57,26 +58,32 @@ def on_counts(table: pd.DataFrame, kind: str) -> str:
     means = _inspected(table, "learned")
     return (
         f"The inspected affine observer's threshold goes from {_cm(means.iloc[0])} with one learned view to "
-        f"{_cm(means.iloc[-1])} with {means.index[-1]}. An observer that combines views has all it needs after two."
+        f"{_cm(means.iloc[-1])} with {means.index[-1]}. Linear combination has all that it can use after two."
     )
 
 
 def on_efficiency(table: pd.DataFrame, kind: str) -> str:
-    """Efficiency against the paper's setting and the best one, beside the purely 2D prediction."""
+    """Efficiency against the paper's setting, and against the one 2D observer that it would mean something to beat."""
     kind = kind if (table["kind"] == kind).any() else table["kind"].iloc[0]
     part = table[table["kind"] == kind]
+    means = summary(part, ["observer", "views"], "efficiency", geometric=True).set_index(["observer", "views"])["mean"]
 
-    def percent(observer: str, views: str, value: str = "efficiency") -> str:
-        found = summary(
-            part[(part["observer"] == observer) & (part["views"] == views)], ["kind"], value, geometric=True
-        )
-        return f"{found['mean'].iloc[0]:.0%}" if found["mean"].notna().any() else "unknown"
+    def percent(observer: str, views: str) -> str:
+        found = means.get((observer, views), np.nan)
+        return "unknown" if np.isnan(found) else f"{found:.0%}"
 
+    simulated = part["simulated"].iloc[0]
+    if simulated:
+        moral = "This simulated person has only 2D templates."
+    elif means.get((BEST_2D, "novel"), np.nan) > 1:
+        moral = "If the typed threshold is exact, no 2D observer tried can match it on novel views."
+    else:
+        moral = "Only over 100% of that one, on novel views, would rule out the 2D observers tried."
     return (
-        f"{'Simulated efficiency' if part['simulated'].iloc[0] else 'Efficiency'} on {class_name(kind).lower()} wires, "
+        f"{'Simulated efficiency' if simulated else 'Efficiency'} on {class_name(kind).lower()} wires, "
         f"learned and novel: {percent(PAPER_AFFINE, 'learned')} and {percent(PAPER_AFFINE, 'novel')} against the "
-        f"paper's affine observer, {percent(BEST_AFFINE, 'learned')} and {percent(BEST_AFFINE, 'novel')} against the "
-        f"best. With no 3D knowledge at all, the second would be {percent(PAPER_AFFINE, 'novel', 'null')}."
+        f"paper's affine observer, {percent(BEST_2D, 'learned')} and {percent(BEST_2D, 'novel')} against the "
+        f"best 2D observer tried. {moral}"
     )
 
 

@@ -8,7 +8,6 @@ from typing import Any
 from workbench import checks
 from workbench.labs.wire_parts import distinct_titles
 from workbench.wires import studies
-from workbench.wires.efficiencies import efficiency
 from workbench.wires.observers.affine import AffineIdeal
 from workbench.wires.observers.protocol import Observer, check_observer, listed
 from workbench.wires.observers.sequential import SimulatedPerson
@@ -56,6 +55,11 @@ class SweepSettings:
         return SimulatedPerson(AffineIdeal(), self.internal_sd)
 
     @property
+    def kinds_of_person(self) -> list[str]:
+        """The classes that there are thresholds of a person for: those typed, or all if she is simulated."""
+        return [kind for kind in self.tasks if kind in self.thresholds or not self.thresholds]
+
+    @property
     def everyone(self) -> dict[str, Observer]:
         """The user's observers and the built-in ones, by name."""
         names = (f"{name} (yours)" if name in studies.OBSERVERS else name for name in distinct_titles(self.observers))
@@ -95,8 +99,11 @@ class SweepSettings:
         for kind, pair in self.thresholds.items():
             checks.choice("object class", kind, self.tasks)
             for value in pair:
-                if value is not None:
-                    efficiency(2 * self.target_sd, value, self.target_sd)
+                if value is not None and checks.number("A person's threshold", value) <= self.target_sd:
+                    raise ValueError(
+                        f"A person's threshold, here {value:g} cm, must be above the target's noise, "
+                        f"{self.target_sd:g} cm. It is the distractor's noise at 75% correct."
+                    )
 
 
 def _typed(thresholds: Any) -> dict[str, tuple[float | None, float | None]]:

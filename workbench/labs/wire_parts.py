@@ -1,10 +1,16 @@
 """What the wire labs share: the observers on offer, controls that fit them, and wires on the stage."""
 
+import inspect
+import math
 import typing
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
+import numpy as np
+
+from workbench import checks
 from workbench.numerics import Array
 from workbench.rendering.ball_and_rod import ball_and_rod
 from workbench.widgets import controls
@@ -64,17 +70,26 @@ def distinct_titles(observers: Sequence[Observer]) -> list[str]:
     return [name if counts[name] == 1 else f"{titles[: i + 1].count(name)}: {name}" for i, name in enumerate(titles)]
 
 
+def ball_radius(prototype: Wire) -> float:
+    """How thick a wire and its copies are drawn, in cm."""
+    return max(BALL_RADIUS * prototype.segment_length / SEGMENT_LENGTH, prototype.radius / 30)
+
+
 def show_wire(stage: Stage, bay: int, prototype: Wire, vertices: Array) -> None:
     """Draw vertices in a bay, in the manner and at the thickness of their prototype."""
-    radius = max(BALL_RADIUS * prototype.segment_length / SEGMENT_LENGTH, prototype.radius / 30)
+    radius = ball_radius(prototype)
     stage.put(bay, *ball_and_rod(vertices, radius, 0 if prototype.kind == "balls" else 0.5 * radius))
 
 
 class ObserverControls:
-    """A control for each parameter of an observer, whoever wrote it."""
+    """A control for each parameter of an observer, whoever wrote it.
 
-    def __init__(self, on_change: Callable[[str, Any], None]) -> None:
-        self.box, self._on_change = controls.box("wb-group"), on_change
+    ``on_change`` is given a parameter's name, and a function that returns its new value or raises.
+    """
+
+    def __init__(self, on_change: Callable[[str, Callable[[], Any]], None]) -> None:
+        self.box = controls.box("wb-group")
+        self._on_change = on_change
         self._controls: dict[str, Control | Slider] = {}
         self._made_for: Any = None
 
@@ -83,10 +98,10 @@ class ObserverControls:
         values = parameters(observer)
         if "sigma" in values and values["sigma"] is None:
             values["sigma"] = target_sd
-        if self._made_for != (
-            kind := (type(observer), class_names(observer), [k for k, v in values.items() if v is None])
-        ):
-            self._made_for, old = kind, self.box.children
+        kind = type(observer), class_names(observer), [name for name, value in values.items() if value is None]
+        if self._made_for != kind:
+            self._made_for = kind
+            old = self.box.children
             made = {name: self._control(owner_of(observer, name), name, value) for name, value in values.items()}
             self._controls = {name: control for name, control in made.items() if control}
             self.box.children = controls.widgets(self._controls.values())
@@ -95,25 +110,38 @@ class ObserverControls:
             control.show(values[name])
 
     def _control(self, owner: Observer, name: str, value: Any) -> Control | Slider | None:
-        label, tooltip = name.replace("_", " ").capitalize(), f"The parameter {name} of {title(owner)}"
+        label = name.replace("_", " ").capitalize()
+        tooltip = f"The parameter {name} of {title(owner)}"
+        annotation = inspect.signature(type(owner)).parameters[name].annotation
 
         def on_change(new: Any) -> None:
-            self._on_change(name, new)
+            self._on_change(name, lambda: new)
 
+        if value is None:
+            return None
         if isinstance(value, bool):
             return controls.checkbox(label, tooltip, on_change)
         if isinstance(value, str):
-            options = typing.get_args(getattr(type(owner), "__annotations__", {}).get(name))
-            if value in options:
+            if value in (options := typing.get_args(annotation)):
                 return controls.Choice(label, tooltip, {option: option for option in options}, on_change)
             return controls.text(label, tooltip, on_change)
-        if value is None:
-            return None
-        if name in DIALS and (name == "sigma" or hasattr(owner, "title")):
+        if name in DIALS and any(base.__module__.startswith("workbench.") for base in type(owner).__mro__):
             return DIALS[name].slider(on_change)
-        if isinstance(value, int):
-            return Dial(label, tooltip, min(value, 1), max(10, 4 * value)).slider(on_change)
-        if 0 < value < 1e300:
-            return Dial(label, tooltip, value / 30, value * 30, True).slider(on_change)
-        reach = max(1.0, 3.0 * abs(value)) if abs(value) < 1e300 else 100.0
-        return Dial(label, tooltip, -reach, reach).slider(on_change)
+        # A user's class may check nothing, so only a number of its declared type is passed on.
+        check = partial(checks.integer, low=-(2**62)) if annotation in (int, "int") else _any_number
+        dial = _dial_around(float(value) if "float" in str(annotation) else value, label, tooltip)
+        return dial.slider(lambda new: self._on_change(name, lambda: check(f"“{label}”", new)))
+
+
+def _any_number(label: str, value: Any) -> Any:
+    checks.number(label, value, -math.inf, math.inf)
+    return value
+
+
+def _dial_around(value: float, label: str, tooltip: str) -> Dial:
+    if isinstance(value, int | np.integer):
+        return Dial(label, tooltip, min(int(value), 1), max(10, 4 * int(value)))
+    if 0 < value < 1e300:
+        return Dial(label, tooltip, value / 30, value * 30, True)
+    reach = max(1.0, 3.0 * abs(value)) if abs(value) < 1e300 else 100.0
+    return Dial(label, tooltip, -reach, reach)
