@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 import yaml
 from jupyter_driver import free_port, private_jupyter_environment, wait_for_server
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 
 import workbench as wb
 from workbench import launch
@@ -22,8 +24,11 @@ def test_conda_and_pip_ask_for_the_same():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     conda = yaml.safe_load((ROOT / "binder/environment.yml").read_text())
     *from_conda, from_pip = conda["dependencies"]
-    expected = [f"python{project['requires-python']}", "pip", *project["dependencies"]]
-    assert sorted(from_conda + from_pip["pip"]) == sorted(expected)
+    python, *others = from_conda
+    assert sorted(others + from_pip["pip"]) == sorted(["pip", *project["dependencies"]])
+    # repo2docker reads only python=x.y, and its lock files hold an ipykernel that cannot send from a thread.
+    assert re.fullmatch(r"python=(3\.\d+)", python)[1] in SpecifierSet(project["requires-python"])
+    assert "7.0.1" not in next(Requirement(each) for each in others if each.startswith("ipykernel")).specifier
     assert (ROOT / "binder/environment.yml").samefile(ROOT / "environment.yml")
 
 
