@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab app test lint benchmarks endurance
+.PHONY: lab app test lint benchmarks endurance binder
 
 lab: .venv/installed
 	$(BIN)/workbench $(OPTIONS)
@@ -24,6 +24,10 @@ benchmarks: .venv/ready-for-tests
 
 endurance: .venv/ready-for-tests
 	$(BIN)/pytest tests/labs/test_endurance.py --changes=10000 $(OPTIONS)
+
+binder: .venv/ready-for-tests
+	$(BIN)/python tests/binder/build.py .binder
+	$(BIN)/pytest -s tests/binder/drive.py $(OPTIONS)
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

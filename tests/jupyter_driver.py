@@ -5,12 +5,14 @@ import contextlib
 import io
 import json
 import os
+import re
 import secrets
 import shutil
 import socket
 import subprocess
 import sys
 import time
+import urllib.parse
 import urllib.request
 import uuid
 
@@ -47,36 +49,61 @@ def private_jupyter_environment(folder):
 
 
 @contextlib.contextmanager
-def jupyter_lab(folder, **environment):
+def serving(command, folder, url, **environment):
+    """Run a server in a folder, with its output in server.log there."""
+    with (folder / "server.log").open("w") as log:
+        env = private_jupyter_environment(folder) | environment
+        server = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
+    try:
+        wait_for_server(server, url)
+        yield server
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+@contextlib.contextmanager
+def workbench_app(folder, **environment):
+    """Yield the address of `workbench app`, with its token."""
+    port = free_port()
+    command = [sys.executable, "-m", "workbench", "app", "--no-browser", f"--port={port}"]
+    with serving(command, folder, f"http://127.0.0.1:{port}/login", **environment):
+        token = re.search(r"token=([0-9a-f]+)", (folder / "server.log").read_text())[1]
+        yield f"http://127.0.0.1:{port}/?token={token}"
+
+
+def kernels_at(address):
+    """The kernels of the server at an address that has its token."""
+    parts = urllib.parse.urlsplit(address)
+    token = urllib.parse.parse_qs(parts.query)["token"][0]
+    with urllib.request.urlopen(f"http://{parts.netloc}/api/kernels?token={token}") as response:
+        return json.load(response)
+
+
+@contextlib.contextmanager
+def jupyter_lab(folder, launcher=(sys.executable, "-m", "jupyterlab"), **environment):
     """Yield a function that opens notebook cells in a new page."""
     from playwright.sync_api import sync_playwright
 
     port, token = free_port(), secrets.token_hex(16)
     command = [
-        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
+        *(*launcher, "--no-browser", "--allow-root", "--ip=127.0.0.1"),
         *(f"--port={port}", f"--IdentityProvider.token={token}", "--LabApp.expose_app_in_browser=True"),
         *("--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"),
     ]
     settings = folder / ".jupyter_config_dir/lab/user-settings/@jupyterlab/apputils-extension"
     settings.mkdir(parents=True, exist_ok=True)
     (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
-    with (folder / "server.log").open("w") as log:
-        env = private_jupyter_environment(folder) | environment
-        server = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
-    try:
-        wait_for_server(server, f"http://127.0.0.1:{port}/api")
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
+    url = f"http://127.0.0.1:{port}"
+    with serving(command, folder, f"{url}/api", **environment), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
 
-            def open_notebook(*cells, **options):
-                return Notebook(browser, folder, f"http://127.0.0.1:{port}", token, cells, **options)
+        def open_notebook(*cells, browser=browser, **options):
+            return Notebook(browser, folder, url, token, cells, **options)
 
-            open_notebook.browser = browser
-            yield open_notebook
-            browser.close()
-    finally:
-        server.terminate()
-        server.wait(30)
+        vars(open_notebook).update(browser=browser, playwright=playwright, url=url, token=token)
+        yield open_notebook
+        browser.close()
 
 
 class Notebook:

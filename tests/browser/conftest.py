@@ -1,7 +1,8 @@
 import os
 
 import pytest
-from jupyter_driver import find_chromium, jupyter_lab
+from app_driver import AppPage
+from jupyter_driver import find_chromium, jupyter_lab, workbench_app
 
 
 @pytest.fixture(scope="session")
@@ -27,4 +28,32 @@ def notebook(server):
     errors = [error for each in opened for error in each.errors]
     for each in opened:
         each.close()
+    assert not errors
+
+
+@pytest.fixture(scope="session")
+def app_server(tmp_path_factory):
+    """The app's address and its folder of trial files."""
+    folder = tmp_path_factory.mktemp("app")
+    with workbench_app(folder) as address:
+        yield address, folder / "ideal-observer-notebooks/trial-files"
+
+
+@pytest.fixture
+def app(server, app_server):
+    """Open a page of the app, in a new browser profile or ``beside`` a page that is open."""
+    opened = []
+
+    def open_page(page="", beside=None, script="", size=(1366, 768), **options):
+        viewport = {"width": size[0], "height": size[1]}
+        context = beside.page.context if beside else server.browser.new_context(viewport=viewport, **options)
+        context.add_init_script(script)
+        opened.append(AppPage(context, app_server[0], page))
+        return opened[-1]
+
+    yield open_page
+    errors = [error for each in opened for error in each.errors]
+    for each in opened:
+        if not each.page.is_closed():
+            each.leave()
     assert not errors

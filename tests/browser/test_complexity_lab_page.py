@@ -3,6 +3,9 @@ import trimesh
 from playwright.sync_api import expect
 
 import workbench as wb
+from workbench.launch import shipped_notebooks
+
+NOTEBOOK = next(path for path in shipped_notebooks() if "view-complexity" in path.name)
 
 
 def test_turning_the_criterion_cancelling_and_uploading(notebook, tmp_path):
@@ -37,10 +40,31 @@ def test_turning_the_criterion_cancelling_and_uploading(notebook, tmp_path):
     files[3].touch()
     chooser = nb.lab.locator("input[type=file]")
     chooser.set_input_files(files[:2])
-    expect(nb.lab.locator(".wb-sentence")).to_contain_text("<b>ball.stl is far finer", timeout=60_000)
+    expect(nb.lab.locator(".wb-notice")).to_contain_text("<b>ball.stl is far finer", timeout=60_000)
     expect(nb.lab.locator(".wb-sheet canvas")).to_have_count(14)
     for path, words in ((files[2], "workbench complexity a.stl"), (files[3], "empty.ply")):
         chooser.set_input_files(path)
         expect(nb.lab.locator(".wb-error")).to_contain_text(words)
     nb.choose_tab("Threshold curve")
     assert nb.python("lab.numbers().objects.dropna().unique().tolist()") == ["<b>ball.stl; box.OBJ"]
+
+
+def test_its_notebook_answers_while_the_later_cells_run_and_survives_a_reload(server):
+    nb = server("wb.sweep(wb.WireTask(wb.Wire.random()), wb.Ideal3D2D(), trials=12_000).shape", file=NOTEBOOK)
+    nb.run_all()
+    nb.lab.get_by_role("tab", name="Objects").click()
+    expect(nb.lab.locator(".wb-sheet canvas")).to_have_count(21, timeout=30_000)
+    finished = nb.python("wait_for_background(0)", "from workbench.labs.background import wait_for_background")
+    assert not finished
+    assert nb.python("wait_for_background(200)")
+    nb.command("docmanager:save")
+    nb.page.reload()
+    nb.wait_for_kernel()
+    expect(nb.lab.locator(".wb-sheet canvas")).to_have_count(21, timeout=30_000)
+    last = nb.page.get_by_text(
+        "An otherwise ideal observer of the centred charm alone has an efficiency of at least "
+    ).last
+    last.scroll_into_view_if_needed()
+    expect(nb.page.locator(".jp-OutputArea-output", has_text="otherwise ideal").first).to_be_attached()
+    expect(nb.page.get_by_text("model not found")).to_have_count(0)
+    nb.close()

@@ -18,6 +18,7 @@ def experiment(notebook, folder, arguments=""):
 
 def start(nb, pseudonym):
     nb.lab.get_by_label("Pseudonym").fill(pseudonym)
+    nb.lab.get_by_label("Class code").fill("test")
     nb.page.keyboard.press("Enter")
     expect(nb.lab.locator(".wb-screen")).to_have_attribute("data-state", "page")
 
@@ -54,8 +55,9 @@ def test_a_whole_run_with_the_keyboard(notebook, tmp_path):
             ] * 4
             nb.page.keyboard.press("Escape")
             expect(nb.lab.locator(".wb-pictures canvas")).to_have_count(0)
+            expect(nb.lab.locator(".wb-screen")).to_have_attribute("data-state", "paused")
             nb.page.keyboard.press("Space")
-            expect(nb.lab.locator(".wb-pictures canvas")).to_have_count(2)
+            expect(nb.lab.locator(".wb-screen")).to_have_attribute("data-state", "trial")
         return keys[-1]
 
     play(nb, 130, choose)
@@ -72,12 +74,12 @@ def test_a_whole_run_with_the_keyboard(notebook, tmp_path):
     assert (rows.onset_ms.diff()[1:] > 250).all()
     for row, pictures in zip(rows.itertuples(), seen, strict=True):
         pair = np.array([json.loads(row.left), json.loads(row.right)])[..., :2]
-        field = max(16, np.abs(pair).max() + 1.1)
         for image, lit in zip(pair, pictures, strict=True):
-            drawn = (lit[:, ::-1] + 0.5 - 210) * [1, -1] * field / 210
-            distances = cdist(drawn[::3], np.concatenate(np.linspace(image[:-1], image[1:], 50)))
+            drawn = (lit[:, ::-1] + 0.5 - 210) * [1, -1] * 16 / 210
+            along = np.concatenate(np.linspace(image[:-1], image[1:], 50))
+            distances = cdist(drawn[::3], along)
             assert distances.min(axis=1).max() < 0.7
-            assert distances.min(axis=0).max() < 0.3
+            assert distances.min(axis=0)[np.abs(along).max(axis=1) < 16].max() < 0.3
 
 
 def test_no_trial_is_lost_when_the_kernel_and_its_files_go(notebook, tmp_path):
@@ -99,7 +101,8 @@ def test_no_trial_is_lost_when_the_kernel_and_its_files_go(notebook, tmp_path):
     nb.page.reload()
     nb.wait_for_kernel()
     nb.run_all()
-    nb.lab.get_by_role("button", name="Continue").click()
+    nb.lab.get_by_role("button", name="Continue", exact=True).click()
+    nb.lab.get_by_role("button", name="Yes, I am =1+1").click()
     play(nb, 2, lambda: "j")
     expect(nb.lab.locator(".wb-screen-top")).to_contain_text("22 of 120")
     assert wb.read_trials(tmp_path / "gone").response.tolist() == ["right"] * 19 + ["left", "right", "right"]
@@ -129,6 +132,10 @@ def test_uploading_a_class(notebook, tmp_path):
     nb = notebook("from workbench.labs import ClassResults\nlab = ClassResults()\nlab")
     nb.lab.locator("input[type=file]").set_input_files([*files, tmp_path / "bad.csv"])
     expect(nb.lab.locator(".wb-error")).to_contain_text("bad.csv", timeout=30_000)
+    expect(nb.lab.locator(".wb-sentence")).to_contain_text("4 simulated students", timeout=30_000)
+    expect(nb.lab.locator(".wb-sentence")).to_be_visible()
+    nb.press("Dismiss")
+    expect(nb.lab.locator(".wb-error")).to_be_hidden()
     nb.lab.get_by_label("<i>2</i>").click()
     nb.settle()
     assert len(nb.plotted()[1]["y"]) == 3

@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from jupyter_driver import CHROMIUM_FLAGS, find_chromium
 from PIL import Image
 from playwright.sync_api import expect
 from scipy.spatial.distance import cdist
@@ -112,17 +113,26 @@ def test_sliders_tabs_replay_and_toolbar(notebook):
     assert nb.plotted()[2]["y"] == pytest.approx(run.trials.query("correct").distractor_sd.tolist(), rel=1e-4)
 
     nb.drag_slider("Target noise", 1)
-    expect(nb.lab.locator(".wb-error")).to_contain_text("must be noisier than the target")
-    assert float(nb.slider("Target noise").get_attribute("aria-valuetext")) == nb.python("lab.target_sd") < 1
+    nb.drag_slider("Distractor noise", 0)
+    assert nb.python("[lab.target_sd, lab.distractor_sd, lab.error]") == [3, 3.15, ""]
+    for text, gamma, error in [("2,5", 2.5, ""), ("-1", 2.5, "“Prior width γ” must be at least 0")]:
+        nb.lab.get_by_role("textbox", name="Prior width").fill(text)
+        nb.page.keyboard.press("Enter")
+        nb.settle()
+        assert nb.python("lab.gamma") == gamma
+        expect(nb.lab.get_by_role("textbox", name="Prior width")).to_have_value("2.5")
+        expect(nb.lab.locator(".wb-error")).to_contain_text(error)
+    nb.press("Reset")
     nb.lab.get_by_label("Presets").select_option(label="The paper's choice: γ = 2.54, m = 1")
     nb.settle()
     assert nb.slider("Prior width").get_attribute("aria-valuetext") == "2.54"
     expect(nb.lab.locator(".wb-sentence")).to_contain_text("on novel ones")
 
-    nb.lab.locator(".widget-play button").first.click()
-    nb.page.wait_for_function("document.querySelector('[aria-label=Trial][type=range]').value >= 3")
-    nb.lab.locator(".widget-play button").first.click()
+    nb.python("0", "lab.trial = 120")
     nb.settle()
+    nb.lab.get_by_role("button", name="Play").click()
+    nb.page.wait_for_function("[3, 4, 5].includes(+document.querySelector('[aria-label=Trial][type=range]').value)")
+    nb.press("Pause")
     assert sum(len(trace["x"]) for trace in nb.plotted()[6:8]) == nb.python("lab.trial") >= 3
     assert_stage_shows_what_is_scored(nb)
 
@@ -130,6 +140,7 @@ def test_sliders_tabs_replay_and_toolbar(notebook):
     targets = next(trace for trace in nb.plotted() if "customdata" in trace)
     nb.click_plot(targets["x"][7], targets["y"][7])
     assert nb.python("lab.view == lab.learned_views[7]")
+    expect(nb.lab.locator(".wb-plot:visible")).to_contain_text("100%")
     nb.choose_tab("View map")
     nb.click_plot(30, -30)
     assert [nb.plotted()[-1][axis][0] for axis in "xy"] == pytest.approx([30, -30])
@@ -145,7 +156,35 @@ def test_sliders_tabs_replay_and_toolbar(notebook):
     assert nb.lab.get_by_label("Python code").bounding_box()["height"] > 300
     nb.press("Close")
     nb.press("Full screen")
+    assert nb.lab.locator(".wb-plot:visible").count() == 1
+    nb.press("Two tabs")
     assert nb.lab.locator(".wb-plot:visible").count() == 2
+    nb.press("Stage only")
+    assert nb.lab.locator(".wb-stage").bounding_box()["width"] > 1300
+    assert_stage_shows_what_is_scored(nb)
+
+
+def test_without_webgl_the_stage_still_draws_and_turns(server, notebook):
+    browser = server.playwright.chromium.launch(
+        executable_path=find_chromium(), args=[*CHROMIUM_FLAGS, "--disable-3d-apis"]
+    )
+    nb = notebook(CELL, browser=browser)
+    assert not nb.page.evaluate("document.createElement('canvas').getContext('webgl')")
+    nb.lab.locator(".wb-grip-surface").press("ArrowUp")
+    nb.settle()
+    assert nb.python("lab.view[1][1]") < 1
+    assert_stage_shows_what_is_scored(nb)
+    expect(nb.page.get_by_text("javascript error")).to_have_count(0)
+
+
+def test_full_screen_fills_the_page_where_the_browser_refuses_it(notebook):
+    nb = notebook(CELL)
+    nb.page.evaluate("void (Element.prototype.requestFullscreen = () => Promise.reject(new Error('blocked')))")
+    nb.press("Full screen")
+    assert nb.lab.bounding_box() == {"x": 0, "y": 0, "width": 1366, "height": 768}
+    nb.page.keyboard.press("Escape")
+    nb.settle()
+    assert nb.lab.bounding_box()["height"] <= 520
 
 
 def test_reloading_rerunning_and_a_dead_kernel(notebook):
