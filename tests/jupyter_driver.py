@@ -18,6 +18,7 @@ import uuid
 
 import nbformat
 import numpy as np
+import psutil
 from PIL import Image
 
 CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -64,12 +65,22 @@ def serving(command, folder, url, **environment):
 
 @contextlib.contextmanager
 def workbench_app(folder, **environment):
-    """Yield the address of `workbench app`, with its token."""
+    """Yield the address of `workbench app`, with its token, and its process."""
     port = free_port()
     command = [sys.executable, "-m", "workbench", "app", "--no-browser", f"--port={port}"]
-    with serving(command, folder, f"http://127.0.0.1:{port}/login", **environment):
+    with serving(command, folder, f"http://127.0.0.1:{port}/login", **environment) as server:
         token = re.search(r"token=([0-9a-f]+)", (folder / "server.log").read_text())[1]
-        yield f"http://127.0.0.1:{port}/?token={token}"
+        yield f"http://127.0.0.1:{port}/?token={token}", psutil.Process(server.pid)
+
+
+def kernel_processes(server):
+    """The kernels that a server's process is running."""
+    found = set()
+    for child in server.children():
+        with contextlib.suppress(psutil.Error):
+            if "ipykernel_launcher" in child.cmdline():
+                found.add(child)
+    return found
 
 
 def kernels_at(address):

@@ -27,7 +27,8 @@
       const size = parent.closest("[transform*='rotate(-90']") ? 0 : whole.height;
       const box = { left: whole.left, right: whole.right, top: whole.top + size / 7, bottom: whole.bottom - size / 10 };
       let meant = false;
-      for (let el = parent; el !== lab.parentElement; el = el.parentElement) {
+      const outermost = parent.closest(".wb-full") ?? lab;
+      for (let el = parent; el !== outermost.parentElement; el = el.parentElement) {
         const style = getComputedStyle(el);
         if (style.overflowX === "visible" || (el instanceof SVGElement && el.tagName !== "svg")) continue;
         const { left, right, top, bottom } = el.getBoundingClientRect();

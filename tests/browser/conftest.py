@@ -33,10 +33,10 @@ def notebook(server):
 
 @pytest.fixture(scope="session")
 def app_server(tmp_path_factory):
-    """The app's address and its folder of trial files."""
+    """The app's address, its folder of trial files and its process."""
     folder = tmp_path_factory.mktemp("app")
-    with workbench_app(folder) as address:
-        yield address, folder / "ideal-observer-notebooks/trial-files"
+    with workbench_app(folder) as (address, process):
+        yield address, folder / "ideal-observer-notebooks/trial-files", process
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import urllib.request
 
 import numpy as np
 import trimesh
-from jupyter_driver import kernels_at
+from jupyter_driver import kernel_processes
 from PIL import Image
 from playwright.sync_api import expect
 from run_tools import simulated_run
@@ -37,11 +37,12 @@ def test_the_app_needs_its_token_shows_no_code_and_stays_off_the_internet(app, a
 def test_a_reload_and_leaving_free_the_kernel(app, app_server):
     def wait_for_kernels(count):
         for _ in range(100):
-            if len({each["id"] for each in kernels_at(app_server[0])} - others) == count:
+            if len(kernel_processes(app_server[2]) - others) == count:
                 return True
             time.sleep(0.1)
+        return False
 
-    others = {each["id"] for each in kernels_at(app_server[0])}
+    others = kernel_processes(app_server[2])
     user = app("test-shadows")
     user.reload()
     user.reload()

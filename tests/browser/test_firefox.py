@@ -2,31 +2,38 @@ import os
 import shutil
 
 import pytest
-from app_driver import AppPage
-from playwright.sync_api import expect
+from app_driver import AT_REST, LEGIBILITY
+from firefox_driver import ARROW_UP, ENTER, TAB, eventually, firefox_at
 
 
-def test_the_app_works_in_firefox(server, app_server):
-    path = shutil.which("firefox") or shutil.which("firefox-esr")
+@pytest.fixture
+def firefox(tmp_path):
+    path = shutil.which("firefox-esr") or shutil.which("firefox")
     if not path:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Firefox on PATH")
-    browser = server.playwright.firefox.launch(channel="moz-firefox", executable_path=path)
-    user = AppPage(browser.new_context(viewport={"width": 1366, "height": 768}), app_server[0])
-    before = user.lab.locator(".wb-score").first.inner_text()
-    user.lab.locator(".wb-grip-surface").press("ArrowUp")
-    expect(user.lab.locator(".wb-score").first).not_to_have_text(before)
-    user.type("Prior width", "2.54")
-    expect(user.lab.locator(".wb-sentence")).to_contain_text("0.37\u00a0cm")
-    assert user.faults() == []
-    user.reload()
-    expect(user.lab.get_by_role("textbox", name="Prior width")).to_have_value("2.54")
+    with firefox_at(path, tmp_path) as browser:
+        yield browser
 
-    user.go_to("Test: shadows")
-    user.type("Pseudonym", "fox")
-    user.type("Class code", "test")
-    for state, key in [("page", "Space"), ("trial", "f")]:
-        expect(user.lab.locator(".wb-screen")).to_have_attribute("data-state", state)
-        user.page.keyboard.press(key)
-    expect(user.lab.locator(".wb-owner")).to_contain_text("1 of 12")
-    user.leave()
-    browser.close()
+
+def test_the_app_works_in_firefox(firefox, app_server):
+    def shows(selector, words):
+        return eventually(lambda: words in firefox.text(selector))
+
+    firefox.go_to(app_server[0])
+    assert shows(".wb-sentence", "0.32\u00a0cm")
+    before = eventually(lambda: firefox.text(".wb-score"))
+    firefox.type(".wb-grip-surface", ARROW_UP)
+    assert eventually(lambda: firefox.text(".wb-score") != before)
+    firefox.type("[type=text][aria-label^='Prior width']", "2.54" + ENTER)
+    assert shows(".wb-sentence", "0.37\u00a0cm")
+    eventually(lambda: firefox.evaluate(f"({AT_REST})()"))
+    assert firefox.evaluate(f"({LEGIBILITY})(document.querySelector('.wb-lab:not(.wb-menu)'))") == []
+    firefox.reload()
+    assert shows(".wb-sentence", "0.37\u00a0cm")
+
+    firefox.go_to(f"{app_server[0]}#test-shadows")
+    firefox.type(".wb-screen form input", f"fox{TAB}test{ENTER}")
+    firefox.type(".wb-screen[data-state=page]", " ")
+    firefox.type(".wb-screen[data-state=trial]", "f")
+    assert shows(".wb-owner", "1 of 12")
+    firefox.go_to("about:blank")

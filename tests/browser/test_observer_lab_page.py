@@ -113,7 +113,7 @@ def test_sliders_tabs_replay_and_toolbar(notebook):
     assert nb.plotted()[2]["y"] == pytest.approx(run.trials.query("correct").distractor_sd.tolist(), rel=1e-4)
 
     nb.drag_slider("Target noise", 1)
-    nb.drag_slider("Distractor noise", 0)
+    nb.drag_slider("Distractor noise", -0.1)
     assert nb.python("[lab.target_sd, lab.distractor_sd, lab.error]") == [3, 3.15, ""]
     for text, gamma, error in [("2,5", 2.5, ""), ("-1", 2.5, "“Prior width γ” must be at least 0")]:
         nb.lab.get_by_role("textbox", name="Prior width").fill(text)
@@ -175,6 +175,9 @@ def test_without_webgl_the_stage_still_draws_and_turns(server, notebook):
     assert nb.python("lab.view[1][1]") < 1
     assert_stage_shows_what_is_scored(nb)
     expect(nb.page.get_by_text("javascript error")).to_have_count(0)
+    # pythreejs writes this to the console as it fails to start, before the stage takes it off the page.
+    assert set(nb.errors) <= {"Cannot read properties of undefined (reading 'context')"}
+    nb.errors.clear()
 
 
 def test_full_screen_fills_the_page_where_the_browser_refuses_it(notebook):

@@ -73,7 +73,8 @@ function render({ model, el }) {
         const paper = style.getPropertyValue("--wb-paper").trim() || PAPER;
         const scale = parseFloat(style.fontSize) / BASE_FONT;
         const { data, layout } = themed(model.get("spec"), scale, style.color, paper);
-        strut.style.height = `${Math.ceil(fitLayout(layout, el.clientWidth, scale))}px`;
+        const least = fitLayout(layout, el.clientWidth, scale, Boolean(el.closest(".wb-full")));
+        strut.style.height = `${Math.ceil(least)}px`;
         layout.height = el.clientHeight;
         await Plotly.react(plot, data, layout, { displayModeBar: false, doubleClick: false, showTips: false });
         untangle(plot);

@@ -33,15 +33,15 @@ function wrapTitle({ title, font, width, margin }) {
   margin.t += 1.3 * size * (lines.length - 2);
 }
 
-// Returns the least height at which it is legible. See `style.panels`.
-function fitLayout(layout, width, scale) {
+// Returns the least height at which it is legible. See `style.panels`. A full screen cannot grow, so there it asks for less.
+function fitLayout(layout, width, scale, isFull = false) {
   layout.width = width;
   if (!layout.meta) return 0;
   const [left, right] = layout.xaxis.domain ?? [0, 1];
   const panel = (right - left) * (width - layout.margin.l - layout.margin.r);
   if (panel < LEAST_PANEL * scale) Object.assign(layout, layout.meta.narrow);
   wrapTitle(layout);
-  return layout.margin.t + layout.margin.b + layout.meta.least_height * scale;
+  return layout.margin.t + layout.margin.b + layout.meta.least_height * (isFull ? 1 : scale);
 }
 
 const touches = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;

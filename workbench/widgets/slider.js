@@ -16,7 +16,9 @@ function render({ model, el }) {
 
   // A drag lands on round numbers, which a class can read and write down.
   function valueAt(tick) {
-    const value = unwarp(warp(low) + ((warp(high) - warp(low)) * Math.min(Math.max(tick, 0), ticks)) / ticks);
+    if (tick <= 0) return low;
+    if (tick >= ticks) return high;
+    const value = unwarp(warp(low) + ((warp(high) - warp(low)) * tick) / ticks);
     if (whole) return Math.round(value);
     const decimals = Math.min(Math.max(0, 2 - Math.floor(Math.log10(high - low))), 20);
     const round = Number(log ? value.toPrecision(2) : value.toFixed(decimals));
