@@ -25,7 +25,7 @@ PAGES: dict[str, Callable[[], ipywidgets.Box]] = {
     "Test: shadows": lambda: labs.Experiment("shadows"),
     "Class results": lambda: labs.ClassResults(),
 }
-_SETTLE_SECONDS = 0.1
+_SECONDS_BETWEEN_KEEPS = 0.1
 _NOT_RESTORED = "Some of this page's settings or files from before the reload could not be brought back."
 
 
@@ -81,9 +81,9 @@ class App(ipywidgets.VBox):
         return page
 
     def _keep(self, title: str, lab: Lab) -> Job:
-        time.sleep(_SETTLE_SECONDS)  # In a drag, a newer change takes this one's place meanwhile.
-        yield 0
         self._keeper.keep(title, *states.packed(lab._state()))
+        time.sleep(_SECONDS_BETWEEN_KEEPS)  # Of a drag's changes meanwhile, only the last is kept.
+        yield 1
 
     def _show_failure(self, error: BaseException) -> None:
         page = self._open.get(self._menu.chosen)
