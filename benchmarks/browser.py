@@ -1,16 +1,18 @@
 """What a user waits for, in JupyterLab and headless Chromium with software graphics."""
 
 import statistics
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 from benchmarks import duration, memory, row, within
-from tests.jupyter_driver import jupyter_lab
+from tests.app_driver import AppPage
+from tests.jupyter_driver import jupyter_lab, kernel_processes, workbench_app
+from workbench.labs.app import PAGES
 from workbench.launch import shipped_notebooks
 
 FIRST = next(path for path in shipped_notebooks() if "observer-lab" in path.name)
-PEAK = """int(open(f"/proc/{}/status").read().split("VmHWM:")[1].split()[0])"""
 BARE = """
 import numpy as np
 from workbench.widgets import controls
@@ -36,6 +38,10 @@ REPAINT = """(el, selector) => { window.repainted = new Promise((done) => {
         else new MutationObserver((_, self) => (self.disconnect(), finish())).observe(target, {childList: true});
     }, {once: true, capture: true});
 })}"""
+
+
+def peak_megabytes(pid):
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
 def key_to_repaint(nb, control, selector):
@@ -99,7 +105,7 @@ def observer_lab(open_notebook):
             "≤ 2.5×",
             took <= 2.5 * bare,
         )
-    memory("The kernel after all that", nb.python(PEAK.format("self")) / 1024, 400)
+    memory("The kernel after all that", peak_megabytes(nb.python("os.getpid()", "import os")), 400)
     nb.close()
 
 
@@ -125,8 +131,8 @@ def course_memory(open_notebook):
         nb = open_notebook(file=path)
         nb.run_all()
         nb.page.wait_for_timeout(2000)
-        peaks[path.name[:2]] = nb.python(PEAK.format("self")) / 1024
-        server = nb.python(PEAK.format("{__import__('os').getppid()}")) / 1024
+        peaks[path.name[:2]] = peak_megabytes(nb.python("os.getpid()", "import os"))
+        server = peak_megabytes(nb.python("os.getppid()"))
         nb.close()
     memory("The largest notebook's kernel", max(peaks.values()), 1000)
     memory(
@@ -136,12 +142,39 @@ def course_memory(open_notebook):
     )
 
 
+def app_memory(browser, folder):
+    with workbench_app(folder) as (address, server):
+        user = AppPage(browser.new_context(), address)
+        for title in PAGES:
+            user.go_to(title)
+        (kernel,) = kernel_processes(server)
+        peaks = [peak_megabytes(process.pid) for process in (server, kernel)]
+        memory("The app's server and kernel, with every page opened", sum(peaks), 1000)
+        for _ in range(3):
+            user.reload()
+        user.page.wait_for_timeout(3000)
+        row("Its kernels after four loads", len(kernel_processes(server)), "1", len(kernel_processes(server)) == 1)
+        user.leave()
+
+
+def first_start(folder, reading):
+    """`workbench` with no compiled kernels, and Run All some seconds after the notebook has opened."""
+    launcher = [sys.executable, "-m", "workbench", f"--folder={folder}"]
+    with jupyter_lab(folder, launcher, NUMBA_CACHE_DIR=f"{folder}/empty-{reading}") as open_notebook:
+        nb = open_notebook(file=FIRST)
+        nb.page.wait_for_timeout(1000 * reading)
+        stage, plots = first_pictures(nb)
+        when = f"after {reading} s of reading" if reading else "at once"
+        within(f"The first Run All after installing, {when} (the stage: {duration(stage)})", plots, 6)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         with jupyter_lab(Path(folder)) as open_notebook:
             observer_lab(open_notebook)
             experiment(open_notebook)
             course_memory(open_notebook)
-        with jupyter_lab(Path(folder), NUMBA_CACHE_DIR=f"{folder}/empty") as open_notebook:
-            stage, plots = first_pictures(open_notebook(file=FIRST))
-            row("Run All with no compiled kernels", f"the stage in {duration(stage)}, the plots in {duration(plots)}")
+            (Path(folder) / "app").mkdir()
+            app_memory(open_notebook.browser, Path(folder) / "app")
+        for reading in (0, 10):
+            first_start(Path(folder), reading)

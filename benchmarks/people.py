@@ -61,7 +61,7 @@ open({str(folder / "time")!r}, "w").write(str(time.perf_counter() - start))
         "≤ 10×",
         three_hundred <= 10 * thirty,
     )
-    row("Thirty files, each with its own object", duration(to_plots(30, own_objects=True)))
+    row("Thirty files, each from another class", duration(to_plots(30, own_objects=True)))
     row("`read_trials` on 300 files", duration(seconds(lambda: wb.read_trials(folder / "300-False"), 1)))
 
 

@@ -32,18 +32,21 @@ def create(prefix, lock):
     shutil.rmtree(prefix, ignore_errors=True)
     pins = dict(re.findall(r"/([^/]+)-([^-/]+)-[^-/]+\.(?:conda|tar\.bz2)", lock.read_text()))
     start += ["--override-channels", "--channel", "conda-forge"]
-    freed = set()
-    while True:
-        specs = [name if name in freed else f"{name}=={version}" for name, version in pins.items()]
-        answer = json.loads(subprocess.run([*start, "--dry-run", "--json", *specs], capture_output=True).stdout)
-        if answer["success"]:
-            break
-        named = set(re.findall(r"nothing provides requested (\S+)", " ".join(answer["solver_problems"]))) - freed
-        if not named:
-            raise SystemExit("\n".join(answer["solver_problems"]))
-        freed |= named
-    print(f"The mirror lacks the locked version of {len(freed)} of {len(pins)} packages:", *sorted(freed), flush=True)
-    subprocess.run([*start, "--quiet", *specs], check=True)
+    specs = {name: f"{name}=={version}" for name, version in pins.items()}
+    while lacking := lacking_in_mirror([*start, *specs.values()]):
+        for name in lacking:
+            had_version = specs.pop(name) != name
+            specs |= {name: name} if had_version else {}
+            print(f"The mirror lacks {name} {pins[name] if had_version else 'altogether'}.", flush=True)
+    subprocess.run([*start, "--quiet", *specs.values()], check=True)
+
+
+def lacking_in_mirror(command):
+    answer = json.loads(subprocess.run([*command, "--dry-run", "--json"], capture_output=True).stdout)
+    if answer["success"]:
+        return []
+    message = "\n".join(entry["message"] for entry in answer["log_history"])
+    return re.findall(r"─ (\S+) .*does not exist", message) or sys.exit(message)
 
 
 def build(folder):
