@@ -111,7 +111,9 @@ def observer_lab(open_notebook):
 
 def experiment(open_notebook):
     for task, key in (("wires", "f"), ("naming", "1")):
-        nb = open_notebook(f"from workbench.labs import Experiment\nlab = Experiment({task!r}, 'demo', pseudonym='a')\nlab")
+        nb = open_notebook(
+            f"from workbench.labs import Experiment\nlab = Experiment({task!r}, 'demo', pseudonym='a')\nlab"
+        )
         nb.run_all()
         nb.show_lab(".wb-screen form")
         nb.lab.get_by_label("Pseudonym").press("Enter")

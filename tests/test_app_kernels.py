@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 from workbench.app_kernels import GRACE_SECONDS, Sweeper
 
@@ -14,6 +15,11 @@ class Kernels:
         del self.connections[name]
 
 
+def run(coroutine):
+    with ThreadPoolExecutor() as pool:  # After a browser test, Playwright's loop is running on this thread.
+        pool.submit(asyncio.run, coroutine).result()
+
+
 def test_only_an_app_kernel_that_stays_without_a_page_is_shut_down():
     async def is_notebook(name):
         return name == "notebook"
@@ -22,7 +28,7 @@ def test_only_an_app_kernel_that_stays_without_a_page_is_shut_down():
     sweeper = Sweeper(kernels, is_notebook)
     for now, flaky in [(0, 0), (GRACE_SECONDS / 2, 1), (GRACE_SECONDS - 1, 0)]:
         kernels.connections["flaky"] = flaky
-        asyncio.run(sweeper.sweep(now))
+        run(sweeper.sweep(now))
     assert "gone" in kernels.connections
-    asyncio.run(sweeper.sweep(GRACE_SECONDS))
+    run(sweeper.sweep(GRACE_SECONDS))
     assert set(kernels.connections) == {"open", "notebook", "flaky"}

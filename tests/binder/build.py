@@ -17,11 +17,15 @@ ROOT = Path(__file__).parents[2]
 
 
 def lock_file(folder):
-    subprocess.run([sys.executable, "-m", "pip", "download", "--no-deps", "-d", folder, "jupyter-repo2docker"], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "pip", "download", "--no-deps", "-d", folder, "jupyter-repo2docker"], check=True
+    )
     python = re.search(r"- python=(\d\.\d+)", (ROOT / "binder/environment.yml").read_text())[1]
     processor = "aarch64" if platform.machine() == "aarch64" else "64"
     with zipfile.ZipFile(next(folder.glob("jupyter_repo2docker-*.whl"))) as wheel:
-        return Path(wheel.extract(f"repo2docker/buildpacks/conda/environment.py-{python}-linux-{processor}.lock", folder))
+        return Path(
+            wheel.extract(f"repo2docker/buildpacks/conda/environment.py-{python}-linux-{processor}.lock", folder)
+        )
 
 
 def create(prefix, lock):

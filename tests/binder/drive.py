@@ -32,9 +32,12 @@ def test_the_observer_lab_fills_in_with_the_kernels_that_postbuild_compiled(bind
     nb.lab.get_by_role("textbox", name="Prior width").fill("2.54")
     nb.page.keyboard.press("Enter")
     expect(nb.lab.locator(".wb-sentence")).to_contain_text("0.37\u00a0cm")
-    setup = "import workbench, ipykernel, jupyterlab\nfrom workbench.wires.observers.mixture_trials import searched_curves"
+    setup = (
+        "import workbench, ipykernel, jupyterlab\nfrom workbench.wires.observers.mixture_trials import searched_curves"
+    )
     place, compiled, *versions = nb.python(
-        "[workbench.__file__, len(searched_curves.stats.cache_misses), ipykernel.__version__, jupyterlab.__version__]", setup
+        "[workbench.__file__, len(searched_curves.stats.cache_misses), ipykernel.__version__, jupyterlab.__version__]",
+        setup,
     )
     print("ipykernel and JupyterLab:", *versions)
     assert (Path(place).is_relative_to(BUILT / "env"), compiled) == (True, 0)

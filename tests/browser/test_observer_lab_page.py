@@ -140,7 +140,7 @@ def test_sliders_tabs_replay_and_toolbar(notebook):
     targets = next(trace for trace in nb.plotted() if "customdata" in trace)
     nb.click_plot(targets["x"][7], targets["y"][7])
     assert nb.python("lab.view == lab.learned_views[7]")
-    weight = pd.read_csv(nb.download("CSV")).target_weight[7]
+    (weight,) = pd.read_csv(nb.download("CSV")).query("template == 8").target_weight
     assert weight > 0.3  # An affine observer shares it with the view from behind.
     expect(nb.lab.locator(".wb-plot:visible")).to_contain_text(f"{weight:.0%}")
     nb.choose_tab("View map")

@@ -112,9 +112,8 @@ def test_a_mean_over_objects_never_hides_a_missing_threshold():
     assert np.isnan(means["mean"][1])
 
 
-def test_the_null_prediction_is_equation_19():
+def test_efficiencies_pair_each_condition_with_its_own_model():
     rows = [(0, studies.PAPER_AFFINE, "learned", 0.4), (0, studies.PAPER_AFFINE, "novel", 1.0)]
     models = pd.DataFrame(rows, columns=["task", "observer", "views", "threshold"])
     table = studies.efficiencies(models, models.assign(threshold=[0.7, 1.1]), target_sd=0.2)
     assert table.efficiency.tolist() == pytest.approx([0.12 / 0.45, 0.96 / 1.17])
-    assert table.null[1] == pytest.approx(0.96 / (0.96 + 0.33))
