@@ -69,6 +69,12 @@ def test_notebooks_are_updated_only_while_untouched(tmp_path, monkeypatch):
     assert [(mine / path.name).read_text() for path in shipped] == ["my work", "second 02.ipynb", "second 03.ipynb"]
 
 
+@pytest.mark.parametrize("given", [["--ip=localhost"], ["--ip", "localhost"], ["--ServerApp.ip=localhost"]])
+def test_an_option_takes_the_place_of_our_default(given):
+    defaults = {"ServerApp.ip": "127.0.0.1", "IdentityProvider.token": "secret"}
+    assert launch.with_defaults(given, defaults) == ["--IdentityProvider.token=secret", *given]
+
+
 def test_the_command_from_a_wheel_serves_the_first_notebook_behind_a_token(tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:

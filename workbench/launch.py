@@ -4,7 +4,7 @@ import hashlib
 import secrets
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -66,7 +66,7 @@ def start_lab(folder: Path, options: Sequence[str]) -> None:
         "LabApp.default_url": f"/lab/tree/{shipped_notebooks()[0].name}",
         "ServerApp.jpserver_extensions": "workbench.app_kernels=True",
     }
-    server = LabApp.initialize_server([*(f"--{name}={value}" for name, value in defaults.items()), *options])
+    server = LabApp.initialize_server(with_defaults(options, defaults))
     # Jupyter prints a link that works only if it takes the token for one of its own.
     server.identity_provider.token_generated = True
     server.start()
@@ -89,7 +89,17 @@ def start_app(folder: Path, options: Sequence[str]) -> None:
 
     copy_notebooks(folder)
     notebook = str(folder.resolve() / APP)
-    SweptVoila.launch_instance([notebook, "--Voila.ip=127.0.0.1", "--Voila.auto_token=True", *options])
+    SweptVoila.launch_instance(
+        [notebook, *with_defaults(options, {"Voila.ip": "127.0.0.1", "Voila.auto_token": "True"})]
+    )
+
+
+def with_defaults(options: Sequence[str], defaults: Mapping[str, str]) -> list[str]:
+    """The user's options, after those of ours that she has not set. Jupyter refuses a setting that comes twice."""
+    names = [option.partition("=")[0].lstrip("-") for option in options if option.startswith("--")]
+    given = {"root_dir" if name == "notebook-dir" else name.rpartition(".")[2] for name in names}
+    ours = [f"--{name}={value}" for name, value in defaults.items() if name.rpartition(".")[2] not in given]
+    return [*ours, *options]
 
 
 def _digest(content: bytes) -> str:
