@@ -20,9 +20,10 @@ dependencies:
   - plotly>=6.0
   - pythreejs>=2.4.2
   - scipy>=1.15
-  - statsmodels>=0.14.4
   - tqdm>=4.66
   - trimesh>=4.6
   - voila>=0.5.8
   - pip:
+      - dracopy>=2.0
       - fast-simplification>=0.1.9
+      - mapbox-earcut>=1.0.3

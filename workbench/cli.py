@@ -99,7 +99,7 @@ def _parser() -> argparse.ArgumentParser:
 
     measure = commands.add_parser("complexity", help="measure the view complexity of mesh files")
     measure.add_argument(
-        "files", nargs="+", type=Path, metavar="FILE", help="OBJ, STL, PLY, glTF or GLB, one for each object"
+        "files", nargs="+", type=Path, metavar="FILE", help="OBJ, STL, PLY, OFF, glTF or GLB, one for each object"
     )
     measure.add_argument("--criterion", type=typed.number, default=0.79, help="the proportion correct (%(default)s)")
     measure.add_argument("--trials", type=int, default=600, help="in each test set (%(default)s)")
@@ -109,6 +109,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     measure.add_argument("--size", type=int, default=128, help="of the images, in pixels (%(default)s)")
     measure.add_argument("--equal-size", action="store_true", help="scale each object to fill the image")
+    measure.add_argument(
+        "--up", default="y", metavar="AXIS", help="that is up in the files, as in --up=z or --up=-y (%(default)s)"
+    )
     measure.add_argument("--silhouette", action="store_true", help="draw the objects in plain white")
     measure.add_argument("--focus", type=int, metavar="N", help="vary only this file's views, counting from 0")
     measure.set_defaults(run=_complexity)

@@ -51,11 +51,13 @@ def publish(parts: Sequence[Callable[[], Report]], folder: Path | None) -> None:
                 )
 
 
-def mesh_complexity(files: Sequence[Path], criterion: float, equal_size: bool, size: int, **options: Any) -> Report:
+def mesh_complexity(
+    files: Sequence[Path], criterion: float, equal_size: bool, up: str, size: int, **options: Any
+) -> Report:
     """The view complexity of a user's meshes."""
     if len(files) > 1:
         check_criterion(criterion, len(files))
-    result = view_complexity(load_objects(files, equal_size=equal_size, size=size), size=size, **options)
+    result = view_complexity(load_objects(files, equal_size=equal_size, up=up, size=size), size=size, **options)
     found, settings = result.estimate(criterion), result.settings
     lines = [f"Objects: {', '.join(result.names)}", f"View complexity at {criterion:.0%} correct: {found}"]
     if found.plateau:
@@ -65,8 +67,8 @@ def mesh_complexity(files: Sequence[Path], criterion: float, equal_size: bool, s
         )
     elif found.more_than:
         lines.append("The curve has not levelled off. Try a larger --max-views.")
-    lines.append(f"{settings}, equal_size={equal_size}, version {result.version}")
-    table = result.table(criterion).assign(equal_size=equal_size)
+    lines.append(f"{settings}, equal_size={equal_size}, up={up!r}, version {result.version}")
+    table = result.table(criterion).assign(equal_size=equal_size, up=up)
     return Report(
         "\n".join(lines) + "\n", {"thresholds": table}, {"thresholds": complexity.threshold_curve(result, criterion)}
     )

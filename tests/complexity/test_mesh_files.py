@@ -103,8 +103,10 @@ def test_bad_files_are_named(tmp_path):
 
 def test_the_command(tmp_path, capsys):
     files = [str(saved(mesh, tmp_path, f"={mesh.metadata['name']}.stl")) for mesh in wb.object_set("geometric")]
-    cli.main(["complexity", *files, "--max-views=512", "--seed=3", "--criterion=0.6", f"--out={tmp_path / 'out'}"])
-    expected = wb.view_complexity(wb.load_objects(files), 512, seed=3, progress=False)
+    cli.main(
+        ["complexity", *files, "--max-views=512", "--seed=3", "--criterion=0.6", "--up=-z", f"--out={tmp_path / 'out'}"]
+    )
+    expected = wb.view_complexity(wb.load_objects(files, up="-z"), 512, seed=3, progress=False)
     assert f"at 60% correct: {expected.estimate(0.6)}" in capsys.readouterr().out
     table = pd.read_csv(tmp_path / "out/thresholds.csv")
     np.testing.assert_allclose(table.snr, expected.thresholds(0.6).snr)

@@ -46,7 +46,7 @@ def test_a_sphere_is_lamberts_law(size, light):
 
 def test_a_box_has_flat_faces_where_they_belong():
     box = trimesh.creation.box([1, 0.5, 0.25]).apply_translation([0.25, 0.25, 0])
-    image = wb.render(shaded(box.vertices, box.faces), np.eye(3))[0]
+    image = wb.render(box, np.eye(3))[0]
     expected = np.zeros((128, 128))
     expected[32:64, 48:112] = round(255 * np.cos(np.radians(15)) * np.cos(np.radians(21)))
     np.testing.assert_array_equal(image, expected)
@@ -64,8 +64,25 @@ def test_open_inside_out_and_oversized_meshes():
     inverted = trimesh.Trimesh(pea.vertices, pea.faces[:, ::-1], vertex_normals=-pea.vertex_normals, process=False)
     assert (np.abs(wb.render(inverted, VIEWS).astype(int) - wb.render(pea, VIEWS)) > 1).mean() < 1e-4
     sheet = shaded([[-3, -2, 0], [3, -2, 0.5], [0, 4, 0]], [[0, 1, 2]])
-    for view, image in zip(VIEWS, wb.render(sheet, VIEWS, 50), strict=True):
+    for view, image in zip(VIEWS, wb.render(sheet, VIEWS, 50, crop=True), strict=True):
         np.testing.assert_allclose(image, ray_cast(sheet, view, 50), atol=0.6)
+
+
+def test_a_bare_mesh_is_shaded_as_a_loaded_one_and_given_normals_are_kept():
+    loaded = wb.load_objects([trimesh.creation.box([1, 2, 3]), trimesh.creation.cylinder(1, 2)])
+    bare = [trimesh.Trimesh(mesh.vertices, mesh.faces) for mesh in loaded]
+    found, expected = (wb.view_complexity(meshes, 32, progress=False).snrs() for meshes in (bare, loaded))
+    np.testing.assert_allclose(found, expected, rtol=1e-3)
+    facing = np.tile([0.0, 0, 1], (len(bare[0].vertices), 1))
+    own = trimesh.Trimesh(bare[0].vertices, bare[0].faces, vertex_normals=facing, process=False)
+    assert len(np.unique(wb.render(own, VIEWS[0]))) <= 2
+
+
+def test_a_view_that_would_be_cut_off_is_refused():
+    needle = trimesh.creation.box([0.2, 0.2, 3])
+    assert wb.render(needle, np.eye(3)).any()
+    with pytest.raises(ValueError, match=r"view 2 .* reaches 1\.5 .* load_objects"):
+        wb.render(needle, [np.eye(3), [[0, 0, 1], [0, 1, 0], [-1, 0, 0]]])
 
 
 def test_jumbled_winding_is_repaired(rng):

@@ -90,10 +90,10 @@ def test_the_complexity_lab_with_our_objects_and_those_in_memory(opened):
     assert_tabs_agree(opened(ComplexityLab, [*wb.load_objects([BOX, BALL]), wb.named_object("cone")], max_views=64))
 
 
-@pytest.mark.parametrize("equal_size", [False, True])
-def test_the_complexity_lab_with_meshes_uploaded_one_by_one(opened, tmp_path, monkeypatch, equal_size):
+@pytest.mark.parametrize(("equal_size", "up"), [(False, "y"), (True, "z")])
+def test_the_complexity_lab_with_meshes_uploaded_one_by_one(opened, tmp_path, monkeypatch, equal_size, up):
     monkeypatch.chdir(tmp_path)
-    lab = opened(ComplexityLab, max_views=64, equal_size=equal_size)
+    lab = opened(ComplexityLab, max_views=64, equal_size=equal_size, up=up)
     for name, mesh in [("box.stl", BOX), ("ball.stl", BALL)]:
         mesh.export(name)
         lab._take_files([(name, (tmp_path / name).read_bytes())])

@@ -65,7 +65,7 @@ def test_uploads_keep_the_good_the_namesakes_and_the_view_range(opened):
     box, ball = trimesh.creation.box(), trimesh.creation.icosphere(1)
     lab._take_files([("a.stl", stl(box)), ("broken.ply", b"ply"), ("a.stl", stl(ball))])
     assert lab._settings.names == ("a.stl", "a (2).stl")
-    assert lab.error.startswith("broken.ply cannot be read")
+    assert lab.error.startswith("broken.ply is cut short")
     assert "Error" not in lab.error
     lab._take_files([("a.stl", stl(box))])
     lab._toggle("cone")

@@ -13,7 +13,7 @@ from scipy.special import ndtri
 from workbench import checks
 from workbench.numerics import Array
 from workbench.numerics.rotations import random_rotations, seen_from
-from workbench.rendering.camera import Camera
+from workbench.rendering.camera import EDGE, Camera
 from workbench.rendering.raster import tiled_pixels
 from workbench.rendering.surfaces import as_surface
 
@@ -70,7 +70,7 @@ class Objects:
         if len(given) < 2:
             raise ValueError("Recognition needs at least two objects to tell apart. Add another.")
         for name, surface in zip(self.names, self.surfaces, strict=True):
-            if surface.radius > 1.001:
+            if surface.radius > EDGE:
                 raise ValueError(
                     f"{name} reaches {surface.radius:.3g} half image widths from the centre, so some views would clip "
                     "it. Pass the meshes through load_objects, which centres and scales them."

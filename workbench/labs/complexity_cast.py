@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import trimesh
@@ -16,6 +16,7 @@ from workbench.export import unused_name
 from workbench.numerics import Array
 from workbench.rendering import mesh_files
 from workbench.rendering.camera import Camera
+from workbench.rendering.surfaces import with_normals
 
 MOST_OBJECTS = 8
 
@@ -62,29 +63,36 @@ class OwnObject:
 Member = str | OwnObject
 
 
+class Placing(NamedTuple):
+    """How the user's files are sized and stood up: the arguments of `load_objects` of these names."""
+
+    equal_size: bool = False
+    up: str = "y"
+
+
 @dataclass(frozen=True, eq=False)
 class Cast:
     """The objects in the lab: as they were asked for, once read, as scaled meshes, and ready to render."""
 
     given: Any
     members: tuple[Member, ...]
-    equal_size: bool
+    placing: Placing
     meshes: tuple[trimesh.Trimesh, ...]
     objects: Objects
 
     @classmethod
-    def of(cls, given: Any, equal_size: bool = False) -> "Cast":
+    def of(cls, given: Any, placing: Placing) -> "Cast":
         """From a set's name, or from a list of objects' names, meshes and files."""
         if isinstance(given, str) and not os.path.splitext(given)[1]:
-            return cls._of_members(given, SETS[checks.choice("object set", given, SETS)], equal_size)
+            return cls._of_members(given, SETS[checks.choice("object set", given, SETS)], placing)
         given = tuple([given] if isinstance(given, str | os.PathLike | trimesh.Trimesh) else given)
         if len(given) > MOST_OBJECTS:
             raise ValueError(f"There can be up to {MOST_OBJECTS} objects in the lab, not {len(given)}.")
-        return cls._of_members(given, _named_apart(map(_member, given)), equal_size)
+        return cls._of_members(given, _named_apart(map(_member, given)), placing)
 
-    def sized(self, equal_size: bool) -> "Cast":
-        """The same objects, with their files scaled together or each by itself."""
-        return self if equal_size == self.equal_size else self._of_members(self.given, self.members, equal_size)
+    def placed(self, placing: Placing) -> "Cast":
+        """The same objects, with their files sized and stood up in this way."""
+        return self if placing == self.placing else self._of_members(self.given, self.members, placing)
 
     @property
     def set_name(self) -> str:
@@ -97,10 +105,10 @@ class Cast:
         return {member.name: member for member in self.members if isinstance(member, OwnObject)}
 
     @classmethod
-    def _of_members(cls, given: Any, members: Sequence[Member], equal_size: bool) -> "Cast":
+    def _of_members(cls, given: Any, members: Sequence[Member], placing: Placing) -> "Cast":
         # However they arrived, the files are scaled as one call of `load_objects` would scale them.
         files = [member for member in members if isinstance(member, OwnObject) and member.path]
-        scaled = iter(mesh_files.scaled([file.mesh for file in files], equal_size) if files else [])
+        scaled = iter(mesh_files.scaled([file.mesh for file in files], *placing) if files else [])
         meshes = []
         for member in members:
             if isinstance(member, str):
@@ -108,7 +116,7 @@ class Cast:
             else:
                 meshes.append(next(scaled) if member.path else member.mesh.copy(include_cache=True))
                 meshes[-1].metadata["name"] = member.name
-        return cls(given, tuple(members), equal_size, tuple(meshes), Objects(meshes))
+        return cls(given, tuple(members), placing, tuple(meshes), Objects(meshes))
 
 
 def same_shape(first: trimesh.Trimesh, second: trimesh.Trimesh) -> bool:
@@ -125,7 +133,9 @@ def _member(given: Any) -> Member:
     if not isinstance(given, trimesh.Trimesh):
         raise TypeError(f"Each object must be a name, a file or a trimesh.Trimesh, not {type(given).__name__}.")
     name = str(given.metadata.get("name") or "object")
-    return name if name in RECIPES and same_shape(given, named_object(name)) else OwnObject(name, given)
+    if name in RECIPES and same_shape(given, named_object(name)):
+        return name
+    return OwnObject(name, with_normals(given, name))
 
 
 def _named_apart(members: Iterable[Member]) -> list[Member]:

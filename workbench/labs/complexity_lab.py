@@ -62,6 +62,8 @@ class ComplexityLab(Lab):
         A set's name, or 2 to 8 objects: their names, mesh files, or meshes from `load_objects`.
     equal_size
         Scale each file to fill the image, in place of scaling them together.
+    up
+        The axis that points up in the files, as in `load_objects`.
     shown, view
         The position of the object on the stage, and its rotation.
     contrast, noise_sd, views
@@ -95,6 +97,7 @@ class ComplexityLab(Lab):
 
     objects = Parameter()
     equal_size = Parameter()
+    up = Parameter()
     shown = Parameter()
     view = Parameter()
     contrast = Parameter()
@@ -159,7 +162,7 @@ class ComplexityLab(Lab):
         curve_controls = made["criterion"], made["test_sets"], controls.box("wb-row", made["max_views"], made["focus"])
         object_controls = [
             controls.box("wb-row", upload, made["view_range"]),
-            controls.box("wb-row", made["equal_size"], made["silhouette"]),
+            controls.box("wb-row", made["up"], made["equal_size"], made["silhouette"]),
         ]
         pages = {
             shown.CURVE: controls.box("wb-page", curve, *curve_controls),
@@ -176,6 +179,7 @@ class ComplexityLab(Lab):
             ("max_views", "", "Where the curve ends"),
             ("focus", "", "Vary one object's views alone, for its own VX in this context"),
             ("view_range", "", "The rotations that views are drawn from"),
+            ("up", "", "The axis that points up in your files. Scans and CAD parts often have z"),
         ]:
             made[name] = Choice(label, tooltip, {}, self._setter(name))
         made["silhouette"] = controls.checkbox(
@@ -214,6 +218,7 @@ class ComplexityLab(Lab):
                 new.focus,
             ),
             "view_range": (_RANGES, new.view_range),
+            "up": ({f"Files: {axis.replace('-', '−')} up": axis for axis in mesh_files.UP_AXES}, new.up),
         }
         for name, control in self._controls.items():
             control.offer(*offered[name]) if name in offered else control.show(getattr(new, name))

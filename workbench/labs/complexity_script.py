@@ -6,6 +6,7 @@ from workbench.export import source_list
 from workbench.labs import complexity_displays as shown
 from workbench.labs.complexity_cast import Cast, OwnObject
 from workbench.labs.complexity_settings import ComplexitySettings
+from workbench.rendering.surfaces import CREASE_DEGREES
 
 
 def complexity_script(settings: ComplexitySettings, tab: str) -> str:
@@ -61,7 +62,8 @@ def _objects(cast: Cast) -> str:
     lines = []
     if files:
         lines.append("# Put any files that you uploaded beside this script, under these names.")
-        lines.append(f"files = wb.load_objects({[file.path for file in files]!r}, equal_size={cast.equal_size})")
+        placing = f"equal_size={cast.placing.equal_size}, up={cast.placing.up!r}"
+        lines.append(f"files = wb.load_objects({[file.path for file in files]!r}, {placing})")
     for index, file in enumerate(files):
         if file.name != Path(str(file.path)).name:
             lines.append(f'files[{index}].metadata["name"] = {file.name!r}')
@@ -71,4 +73,5 @@ def _objects(cast: Cast) -> str:
 def _written_out(own: OwnObject) -> str:
     """A mesh that has no file."""
     arrays = (f"{name}={array.tolist()}" for name, array in own.arrays().items())
-    return f"trimesh.Trimesh(metadata=dict(name={own.name!r}), process=False, {', '.join(arrays)})"
+    metadata = {"name": own.name, "crease": own.mesh.metadata.get("crease", CREASE_DEGREES)}
+    return f"trimesh.Trimesh(metadata={metadata!r}, process=False, {', '.join(arrays)})"

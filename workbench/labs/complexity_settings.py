@@ -11,10 +11,11 @@ from workbench.complexity import toy
 from workbench.complexity.design import PAPER_VIEWS, Design, Settings
 from workbench.complexity.live import LIVE_VIEWS
 from workbench.complexity.results import CRITERION, check_criterion
-from workbench.labs.complexity_cast import Cast
+from workbench.labs.complexity_cast import Cast, Placing
 from workbench.numerics import Array
 from workbench.numerics.rotations import Matrix, as_matrix, one_rotation, seen_from
 from workbench.rendering.camera import Camera
+from workbench.rendering.mesh_files import UP_AXES
 from workbench.wires.views import angle_to_nearest
 
 _OPENING_VIEW = as_matrix(seen_from([35], [25])[0] @ seen_from([0], [-90])[0])
@@ -26,7 +27,7 @@ _LEAST_CRITERION = 0.4
 class ComplexitySettings:
     """See `ComplexityLab` for what each one means."""
 
-    cast: Cast = field(default_factory=lambda: Cast.of("geometric"))
+    cast: Cast = field(default_factory=lambda: Cast.of("geometric", Placing()))
     shown: int = 0
     view: Matrix = _OPENING_VIEW
     contrast: float = 0.03
@@ -43,7 +44,8 @@ class ComplexitySettings:
     seed: int = 0
 
     objects = property(lambda self: self.cast.given)
-    equal_size = property(lambda self: self.cast.equal_size)
+    equal_size = property(lambda self: self.cast.placing.equal_size)
+    up = property(lambda self: self.cast.placing.up)
     names = property(lambda self: self.cast.objects.names)
 
     @property
@@ -79,12 +81,15 @@ class ComplexitySettings:
 
     def changed(self, **changes: Any) -> "ComplexitySettings":
         """The settings with some parameters changed, or an error."""
-        equal_size = checks.flag("equal_size", changes.pop("equal_size", self.equal_size))
+        placing = Placing(
+            checks.flag("equal_size", changes.pop("equal_size", self.equal_size)),
+            checks.choice("up axis", changes.pop("up", self.up), UP_AXES),
+        )
         if "objects" in changes:
-            cast = Cast.of(changes.pop("objects"), equal_size)
+            cast = Cast.of(changes.pop("objects"), placing)
             changes = self._implied_by(cast) | changes
         else:
-            changes["cast"] = self.cast.sized(equal_size)
+            changes["cast"] = self.cast.placed(placing)
         if "view" in changes:
             changes["view"] = one_rotation("view", changes["view"])
         new = replace(self, **changes)

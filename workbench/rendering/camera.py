@@ -17,6 +17,8 @@ _UP, _LEFT = math.radians(21), math.radians(15)
 PAPER_LIGHT = (-math.sin(_LEFT) * math.cos(_UP), math.sin(_UP), math.cos(_LEFT) * math.cos(_UP))
 """21° above and 15° to the left of the line of sight."""
 MAX_SIZE, MAX_PIXELS = 2048, 2**31
+EDGE = 1.001
+"""How far an object may reach from the centre of the image, with room for rounding."""
 
 
 @dataclass(frozen=True)
@@ -46,18 +48,27 @@ class Camera:
 
 
 def render(
-    mesh: trimesh.Trimesh, rotations: Any, size: int = 128, *, light: Any = PAPER_LIGHT, silhouette: bool = False
+    mesh: trimesh.Trimesh,
+    rotations: Any,
+    size: int = 128,
+    *,
+    light: Any = PAPER_LIGHT,
+    silhouette: bool = False,
+    crop: bool = False,
 ) -> Array:
     """Orthographic, Lambertian images of a mesh on black: rotations (k, 3, 3) to (k, size, size) of uint8.
 
     Parameters
     ----------
     mesh
-        In half image widths, so that the image spans −1 to 1. It is shaded by its vertex normals, and on both sides.
+        In half image widths, so that the image spans −1 to 1. It is shaded on both sides, by the vertex normals
+        that it was given. Without any, it is smooth except across edges that bend by more than 35°.
     light
         The direction towards the light, fixed to the viewer: x right, y up, z to the eye. It is the only light.
     silhouette
         Draw the object in plain white.
+    crop
+        Allow views in which the object runs off the image, which are otherwise refused.
 
     Examples
     --------
@@ -68,4 +79,17 @@ def render(
     camera, views = Camera(size, light, silhouette), as_rotations("rotations", rotations)
     if len(views) * size**2 > MAX_PIXELS:
         raise ValueError(f"{len(views):,} images of {size}×{size} would take over 2 GB. Render them in batches.")
-    return camera.images(as_surface(mesh), views)
+    surface = as_surface(mesh)
+    if not checks.flag("crop", crop) and surface.radius > EDGE:
+        _check_in_view(mesh.vertices[mesh.referenced_vertices], views)
+    return camera.images(surface, views)
+
+
+def _check_in_view(points: Array, views: Array) -> None:
+    far_points = points[np.linalg.norm(points, axis=1) > 1]
+    for number, view in enumerate(views, 1):
+        if (reach := np.abs(far_points @ view[:2].T).max()) > EDGE:
+            raise ValueError(
+                f"In view {number} the mesh reaches {reach:.3g} half image widths from the centre, so the image would "
+                "cut it off. Pass it through load_objects, which centres and scales it, or give crop=True."
+            )

@@ -1,10 +1,9 @@
-"""Users' meshes, read through trimesh and made ready for the observer."""
+"""Users' meshes, read and made ready for the observer."""
 
-import gc
-import io
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,9 +14,21 @@ import trimesh
 from workbench import checks
 from workbench.numerics import Array
 from workbench.rendering.camera import MAX_SIZE
+from workbench.rendering.formats import gltf, obj, off, ply, stl
+from workbench.rendering.formats.polygons import Triangles
 from workbench.rendering.surfaces import check_triangles, shaded, welded
 
-FORMATS = ("obj", "stl", "ply", "gltf", "glb")
+_READERS: dict[str, Callable[[bytes], Triangles]] = {"obj": obj.read, "stl": stl.read, "ply": ply.read, "off": off.read}
+FORMATS = (*_READERS, "gltf", "glb")
+UP_AXES = {
+    "y": ((1, 0, 0), (0, 1, 0), (0, 0, 1)),
+    "z": ((1, 0, 0), (0, 0, 1), (0, -1, 0)),
+    "x": ((0, -1, 0), (1, 0, 0), (0, 0, 1)),
+    "-y": ((1, 0, 0), (0, -1, 0), (0, 0, -1)),
+    "-z": ((1, 0, 0), (0, 0, -1), (0, 1, 0)),
+    "-x": ((0, 1, 0), (-1, 0, 0), (0, 0, 1)),
+}
+"""The rotation that stands an object upright, by the axis that is up in its file."""
 MAX_FILE_BYTES = 500_000_000
 RADIUS = 0.95
 """The largest object reaches this far, in half image widths, so that no view clips it."""
@@ -40,9 +51,9 @@ class Shape(NamedTuple):
 
 
 def load_objects(
-    paths: Any, *, equal_size: bool = False, size: int = 128, simplify: bool = True
+    paths: Any, *, equal_size: bool = False, up: str = "y", size: int = 128, simplify: bool = True
 ) -> list[trimesh.Trimesh]:
-    """Read OBJ, STL, PLY and glTF or GLB files as objects for `view_complexity`, a file to an object.
+    """Read OBJ, STL, PLY, OFF and glTF or GLB files as objects for `view_complexity`, a file to an object.
 
     Scene transforms are applied, and each object is centred on its bounding box. Faces are turned
     outwards, and normals are made anew: smooth, except across edges that bend by more than 35°.
@@ -50,27 +61,36 @@ def load_objects(
     Parameters
     ----------
     paths
-        Files of up to 500 MB, or meshes that are already in memory.
+        Files of up to 500 MB and 10 million triangles, or meshes that are already in memory.
     equal_size
         By default the objects are scaled together, since size is a cue, so their files need the same
         unit. With this, each is scaled to fill the image.
+    up
+        The axis that points up in the files: "y", "z", "x", or one of them after a minus. Scans and CAD
+        parts often have "z", and their −y side then faces the viewer.
     size, simplify
         A mesh with over eight triangles to each pixel of a size × size image is simplified to four, with a warning.
     """
     checks.flag("equal_size", equal_size)
+    checks.choice("up axis", up, UP_AXES)
     limit = triangle_budget(size) if checks.flag("simplify", simplify) else None
     sources = [paths] if isinstance(paths, str | os.PathLike | trimesh.Trimesh) else list(paths)
     if not sources:
         raise ValueError("paths is empty. Name at least one mesh file.")
     shapes = [
-        prepared(source, source.metadata.get("name") or f"Object {number}", limit)
+        prepared(
+            np.asarray(source.vertices),
+            np.asarray(source.faces),
+            source.metadata.get("name") or f"Object {number}",
+            limit,
+        )
         if isinstance(source, trimesh.Trimesh)
         else read_shape(Path(source), limit=limit)
         for number, source in enumerate(sources, 1)
     ]
     for note in filter(None, (shape.note for shape in shapes)):
         warnings.warn(note, stacklevel=2)
-    return scaled([shape.mesh for shape in shapes], equal_size)
+    return scaled([shape.mesh for shape in shapes], equal_size, up)
 
 
 def triangle_budget(size: int) -> int:
@@ -80,41 +100,47 @@ def triangle_budget(size: int) -> int:
 
 def read_shape(path: Path, content: bytes | None = None, limit: int | None = None) -> Shape:
     """Read one file. If its content is given, the path is only its name, and nothing is read from disk."""
-    mesh = _read(path, content)
-    gc.collect()  # trimesh's scenes hold cycles, and a scan's take 100 MB.
-    return prepared(mesh, path.name, limit)
+    return prepared(*_read(path, content), path.name, limit)
 
 
-def _read(path: Path, content: bytes | None) -> trimesh.Trimesh:
+def _read(path: Path, content: bytes | None) -> Triangles:
     kind = path.suffix[1:].lower()
     if kind not in FORMATS:
-        raise ValueError(f"{path.name} is not a mesh file that can be read. Save it as OBJ, STL, PLY, glTF or GLB.")
-    resolver = None
-    if content is None:
-        if not path.is_file():
-            raise ValueError(f"There is no file {path}.")
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise ValueError(f"{path.name} is over {MAX_FILE_BYTES // 10**6} MB. Simplify it in a mesh editor first.")
-        content, resolver = path.read_bytes(), trimesh.resolvers.FilePathResolver(str(path))
+        raise ValueError(f"{path.name} is not a mesh file that can be read. Save it as OBJ, STL, PLY, OFF or GLB.")
+    folder = path.parent if content is None else None
+    if folder and not path.is_file():
+        raise ValueError(f"There is no file {path}.")
+    read = _READERS.get(kind) or partial(gltf.read, beside=partial(_beside, folder))
     try:
+        content = _content(path) if content is None else content
+        if not content:
+            raise ValueError("is empty")
         with np.errstate(all="ignore"):
-            scene = trimesh.load_scene(io.BytesIO(content), kind, resolver, process=False, skip_materials=True)
-            mesh = _flattened(scene)
-    except Exception as error:
-        hint = " A .gltf file needs its .bin file beside it, which .glb does not." if kind == "gltf" else ""
-        raise ValueError(
-            f"{path.name} cannot be read as {kind.upper()}. It may be cut short, or of another kind.{hint}"
-        ) from error
-    if len(mesh.faces) and _is_cut_short(kind, content, scene):
-        raise ValueError(f"{path.name} is cut short: it ends before its last face.")
-    return mesh
+            return read(content)
+    except ValueError as error:
+        raise ValueError(f"{path.name} {error}.") from error
 
 
-def prepared(mesh: trimesh.Trimesh, name: str, limit: int | None) -> Shape:
+def _content(path: Path) -> bytes:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise ValueError(f"is over {MAX_FILE_BYTES // 10**6} MB. Simplify it in a mesh editor first")
+    return path.read_bytes()
+
+
+def _beside(folder: Path | None, name: str) -> bytes:
+    """A file that a glTF file names, from its own folder or below."""
+    is_inside = not Path(name).anchor and ".." not in Path(name).parts
+    if not (folder and is_inside and (folder / name).is_file()):
+        raise ValueError(f"needs the file {name[:80]!r} in its folder. Exported as .glb, it would need no other")
+    return _content(folder / name)
+
+
+def prepared(points: Array, faces: Array, name: str, limit: int | None) -> Shape:
     """A mesh checked, centred, shaded and, if it has over twice ``limit`` triangles, simplified to that."""
-    points, faces = np.asarray(mesh.vertices), np.asarray(mesh.faces)
     check_triangles(points, faces, name)
     points, faces = welded(points, faces)
+    if not len(faces):
+        raise ValueError(f"{name} has no face with any area at its own scale. A stray vertex may lie very far away.")
     points, original = points - (points.min(axis=0) + points.max(axis=0)) / 2, len(faces)
     if limit and original > 2 * limit:
         # The simplifier's tolerances are absolute, so it is given one size whatever the file's unit.
@@ -124,44 +150,18 @@ def prepared(mesh: trimesh.Trimesh, name: str, limit: int | None) -> Shape:
     return Shape(shaded(points, faces, name), original)
 
 
-def scaled(meshes: Sequence[trimesh.Trimesh], equal_size: bool = False) -> list[trimesh.Trimesh]:
-    """Copies of centred meshes that fit the image in every view."""
+def scaled(meshes: Sequence[trimesh.Trimesh], equal_size: bool = False, up: str = "y") -> list[trimesh.Trimesh]:
+    """Copies of centred meshes that stand upright, and fit the image in every view."""
     radii = np.array([np.linalg.norm(mesh.vertices, axis=1).max() for mesh in meshes])
     factors = RADIUS / (radii if equal_size else np.full(len(radii), radii.max()))
+    upright = np.transpose(UP_AXES[up])
     return [
         trimesh.Trimesh(
-            mesh.vertices * factor,
+            factor * mesh.vertices @ upright,
             mesh.faces,
-            vertex_normals=mesh.vertex_normals,
+            vertex_normals=mesh.vertex_normals @ upright,
             process=False,
             metadata=dict(mesh.metadata),
         )
         for mesh, factor in zip(meshes, factors, strict=True)
     ]
-
-
-def _flattened(scene: trimesh.Scene) -> trimesh.Trimesh:
-    """Every placed copy of every mesh, as bare triangles. trimesh's own way copies materials too."""
-    points: list[Array] = [np.empty((0, 3))]
-    faces: list[Array] = [np.empty((0, 3), int)]
-    count = 0
-    for node in scene.graph.nodes_geometry:
-        transform, name = scene.graph[node]
-        part = scene.geometry[name]
-        if isinstance(part, trimesh.Trimesh) and len(part.faces):
-            faces.append(part.faces + count)
-            points.append(trimesh.transform_points(part.vertices, transform))
-            count += len(part.vertices)
-    return trimesh.Trimesh(np.concatenate(points), np.concatenate(faces), process=False)
-
-
-def _is_cut_short(kind: str, content: bytes, scene: trimesh.Scene) -> bool:
-    """trimesh reads what there is of a text file, without a word."""
-    if kind == "ply":
-        faces = next(iter(scene.geometry.values())).metadata["_ply_raw"]["face"]
-        read = next(iter(faces["data"].values())) if isinstance(faces["data"], dict) else faces["data"]
-        return len(read) < faces["length"]
-    if kind == "stl":
-        return content.isascii() and content.rfind(b"vertex") > content.rfind(b"endsolid") >= 0
-    last = content[-1000:].rstrip().rsplit(b"\n", 1)[-1].split()
-    return kind == "obj" and last[:1] in ([b"f"], [b"v"]) and len(last) < 4

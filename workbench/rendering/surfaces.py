@@ -55,12 +55,15 @@ def shaded(vertices: Array, faces: Array, name: str = "", crease: float = CREASE
         inverse.reshape(-1, 3),
         vertex_normals=at_corner[first],
         process=False,
-        metadata={"name": name},
+        metadata={"name": name, "crease": crease},
     )
 
 
-def as_surface(mesh: trimesh.Trimesh, name: str = "The mesh") -> Surface:
-    """Check a mesh, and lay it out for the renderer."""
+def with_normals(mesh: trimesh.Trimesh, name: str = "The mesh") -> trimesh.Trimesh:
+    """A checked mesh that keeps any normals that it was given, and is otherwise `shaded`.
+
+    The normals that trimesh makes up are smooth across every edge, so that a box would look round.
+    """
     if not isinstance(mesh, trimesh.Trimesh):
         raise TypeError(f"{name} must be a trimesh.Trimesh, not {type(mesh).__name__}. Use load_objects for files.")
     points, faces = np.asarray(mesh.vertices), np.asarray(mesh.faces)
@@ -70,6 +73,16 @@ def as_surface(mesh: trimesh.Trimesh, name: str = "The mesh") -> Surface:
         raise ValueError(
             f"{name} reaches {radius:.3g} half image widths from the centre. Use load_objects to scale it."
         )
+    made_up = trimesh.Trimesh(points, faces, process=False).vertex_normals
+    if not np.allclose(mesh.vertex_normals, made_up, atol=1e-4):
+        return mesh
+    return shaded(points, faces, mesh.metadata.get("name", ""), mesh.metadata.get("crease", CREASE_DEGREES))
+
+
+def as_surface(mesh: trimesh.Trimesh, name: str = "The mesh") -> Surface:
+    """Check a mesh, and lay it out for the renderer."""
+    mesh = with_normals(mesh, name)
+    points, faces = np.asarray(mesh.vertices), np.asarray(mesh.faces)
     return laid_out(points, np.nan_to_num(mesh.vertex_normals), faces, _is_closed(*welded(points, faces)))
 
 
