@@ -39,6 +39,8 @@ class NamingProcedure(Procedure):
     """Each trial has a random object, a random view and new noise."""
 
     default_trials, practice = 90, len(_PRACTICE_CONTRASTS)
+    conditions = ("noise",)
+    responses = NAMES
 
     def __init__(self, seed: int, trials: int) -> None:
         super().__init__(seed, trials)

@@ -54,6 +54,8 @@ class Procedure(ABC):
 
     default_trials: ClassVar[int]
     practice: ClassVar[int]
+    conditions: ClassVar[tuple[str, ...]]
+    responses: ClassVar[tuple[str, ...]]
 
     def __init__(self, seed: int, trials: int) -> None:
         self.seed, self.trials = seed, trials

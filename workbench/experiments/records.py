@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +14,8 @@ from workbench.experiments.procedure import Procedure, Row
 from workbench.experiments.shadow_procedure import ShadowProcedure
 from workbench.experiments.wire_procedure import WireProcedure
 from workbench.export import to_cell
-from workbench.psychophysics.trial_files import UnknownColumns, parse_trials
+from workbench.trial_files.one_file import read_file
+from workbench.trial_files.request import Request, UnknownColumns
 
 PROCEDURES: dict[str, type[Procedure]] = {"wires": WireProcedure, "naming": NamingProcedure, "shadows": ShadowProcedure}
 MAX_TRIALS = 2000
@@ -32,6 +33,7 @@ _NEEDED = (
     "response",
 )
 _NOT_OURS = "it is not a trial file from one of the workbench's tests"
+_SAME_IN_EVERY_ROW = ("task", "seed", "trials", "target_sd", "noise_sd")
 _LOWER_CASE = ("run", "task", "source", "phase", "condition", "response", "answer")
 
 
@@ -64,24 +66,50 @@ class Record:
 def parse_records(name: str, content: bytes) -> list[Record]:
     """The runs in one of our trial files, however it has been saved since."""
     try:
-        table, _ = parse_trials(name, content)
+        readings = read_file(name, content, Request(keep_practice=True))
     except UnknownColumns:
         raise ValueError(_NOT_OURS) from None
-    if "format" not in table:
+    if not all(reading.is_ours for reading in readings):
         raise ValueError(_NOT_OURS)
+    runs: dict[str, dict[Any, Row]] = {}
+    for reading in readings:
+        for row in _rows_of(reading.trials):
+            runs.setdefault(str(row["run"]), {})[row["phase"] == "test", row["trial"]] = row
+    return [_completed(_checked(Record(name, [rows[key] for key in sorted(rows)]))) for rows in runs.values()]
+
+
+def _rows_of(table: pd.DataFrame) -> Iterator[Row]:
     for column in _NEEDED:
         if column not in table:
             raise ValueError(f"its column {column!r} is missing")
-    runs: dict[str, dict[Any, Row]] = {}
     names = list(table.columns)
     for cells in table.to_numpy(dtype=object).tolist():
         row = {
             key: None if value is pd.NA or value != value else value for key, value in zip(names, cells, strict=True)
         }
-        row |= {key: str(row.get(key) or "").lower() for key in _LOWER_CASE}
-        checks.number("its column 'trial'", row["trial"])
-        runs.setdefault(str(row["run"]), {})[row["phase"] == "test", row["trial"]] = row
-    return [_completed(Record(name, [rows[key] for key in sorted(rows)])) for rows in runs.values()]
+        row |= {key: " ".join(str(row.get(key) or "").lower().split()) for key in _LOWER_CASE}
+        for name in ("trial", "trials", "seed"):
+            checks.number(f"its column {name!r}", row[name])
+        yield row
+
+
+def _checked(record: Record) -> Record:
+    """Refuse a run with a cell that no experiment wrote. Left in, it would drop out of the result without a word."""
+    kind = PROCEDURES[checks.choice("task", record.task, PROCEDURES)]
+    allowed: dict[str, tuple[Any, ...]] = {
+        "phase": ("practice", "test"),
+        "condition": kind.conditions,
+        "response": ("", *kind.responses),
+    }
+    allowed |= {name: (record.rows[0].get(name),) for name in _SAME_IN_EVERY_ROW}
+    for row in record.rows:
+        for name, values in allowed.items():
+            if row.get(name) not in values:
+                wanted = " or ".join(repr(value)[:40] for value in values if value != "")
+                raise ValueError(f"trial {row['trial']:g} has {row.get(name)!r:.40} in column {name!r}, not {wanted}")
+        if row["answer"] and row["correct"] not in (None, row["response"] == row["answer"]):
+            raise ValueError(f"trial {row['trial']:g} has a 'correct' that its 'response' and 'answer' contradict")
+    return record
 
 
 def procedure_of(row: Row) -> Procedure:

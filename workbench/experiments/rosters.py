@@ -17,7 +17,7 @@ from workbench.experiments.records import Record, parse_records
 from workbench.experiments.runs import Run
 from workbench.psychophysics.comparison import ratio
 from workbench.psychophysics.estimate import Estimate
-from workbench.psychophysics.trial_files import files_in, read_bytes
+from workbench.trial_files.paths import files_in, read_bytes
 from workbench.wires.observers.affine import AffineIdeal
 from workbench.wires.observers.sequential import SimulatedPerson
 
@@ -76,8 +76,19 @@ class Roster:
 
     def labels(self) -> list[str]:
         """A distinct name for each run, with its flag."""
-        names = [_label(outcome.record, flag) for outcome, flag in zip(self.outcomes, self.flags(), strict=True)]
-        return [name if names.index(name) == index else f"{name} #{index + 1}" for index, name in enumerate(names)]
+        first_task: dict[str, str] = {}
+        uses: Counter[str] = Counter()
+        labels: dict[str, None] = {}
+        for outcome, flag in zip(self.outcomes, self.flags(), strict=True):
+            task, name = outcome.record.task, _label(outcome.record, flag)
+            if first_task.setdefault(name, task) != task:
+                name = f"{name} ({task})"
+            label = name
+            while label in labels:
+                uses[name] += 1
+                label = f"{name} #{uses[name] + 1}"
+            labels[label] = None
+        return list(labels)
 
     def table(self, included: Sequence[bool] | None = None) -> pd.DataFrame:
         """A row for each run, condition and observer. Unless told otherwise, flagged runs are not `included`."""

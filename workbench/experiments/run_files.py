@@ -6,7 +6,7 @@ from pathlib import Path
 
 from workbench.experiments.records import Record, parse_records
 from workbench.export import file_stem, unused_name
-from workbench.psychophysics.trial_files import read_bytes
+from workbench.trial_files.paths import read_bytes
 
 
 class ContinuedElsewhere(Exception):

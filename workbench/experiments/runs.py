@@ -14,7 +14,7 @@ from workbench.experiments.procedure import CONTINUE, Procedure, Row, Screen
 from workbench.experiments.records import MAX_TRIALS, PROCEDURES, Record, as_lines, procedure_of
 from workbench.experiments.run_files import RunFile
 from workbench.export import file_stem
-from workbench.psychophysics.trial_files import FORMAT
+from workbench.trial_files.own_format import FORMAT
 from workbench.wires.observers.protocol import Observer, begin_run, dimensions
 
 MAX_NAME = 40

@@ -20,6 +20,8 @@ class ShadowProcedure(Procedure):
     """
 
     default_trials, practice = 12, 0
+    conditions = tuple(CONDITIONS)
+    responses = tuple(choice.value for choice in _CHOICES)
 
     def introduction(self) -> list[Screen]:
         text = (

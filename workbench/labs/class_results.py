@@ -14,7 +14,7 @@ from workbench.labs.class_script import class_script
 from workbench.labs.class_settings import ClassSettings
 from workbench.labs.displays import Display
 from workbench.labs.lab import Lab, Parameter
-from workbench.psychophysics.tables import SUFFIXES
+from workbench.trial_files.paths import SUFFIXES
 from workbench.widgets import controls
 from workbench.widgets.checklist import Checklist
 from workbench.widgets.figure import LiveFigure
@@ -158,6 +158,7 @@ class ClassResults(Lab):
         )
         self._task.offer({name.capitalize(): name for name in new.tasks}, new.task)
         self._observer.offer({name: name for name in new.observers}, new.observer)
+        self._observer.widget.layout.display = "none" if new.task == "shadows" else None
         self._folder.show(os.fspath(new.paths) if isinstance(new.paths, str | os.PathLike) else "")
         self._effect.show(new.effect)
         self._simulate.description = "Clear simulation" if new.simulated else "Simulate a class"

@@ -115,9 +115,8 @@ def test_psychopy_and_jspsych_files(outside):
 @pytest.mark.parametrize(("name", "shape"), [("Weibull", "weibull"), ("norm", "normal")])
 def test_fits_are_close_to_psignifits(outside, name, shape):
     data = outside / f"psychometric/test_2AFC_{name}_data.csv"
-    with pytest.raises(ValueError, match="no header row"):
-        wb.read_trials(data)
     levels, correct, _ = np.loadtxt(data, delimiter=",").T
+    np.testing.assert_array_equal(wb.read_trials(data)[["level", "correct"]].to_numpy(float).T, [levels, correct])
     midpoint, width, lapse, *_ = json.loads(data.with_name(f"test_2AFC_{name}_res_excerpt.json").read_text())["MAP"]
     fit = wb.fit_psychometric(levels, correct, shape)
     assert [fit.midpoint, fit.lapse_rate] == pytest.approx([midpoint, lapse], abs=0.03)

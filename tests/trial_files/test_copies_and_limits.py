@@ -1,0 +1,87 @@
+import io
+import tracemalloc
+
+import openpyxl
+import pytest
+from run_tools import simulated_run
+
+import workbench as wb
+
+
+def workbook(sheets, **cells):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    for place, value in cells.items():
+        sheet[place] = value
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()
+
+
+TRIALS = [["level", "correct"], [1, 1], [2, 0]]
+
+
+def test_a_run_and_its_earlier_download_count_once(tmp_path):
+    path = simulated_run(tmp_path, "ada", 0)
+    expected = wb.read_trials(path)
+    (tmp_path / "download.csv").write_text("".join(path.read_text().splitlines(keepends=True)[:40]))
+    table = wb.read_trials(tmp_path)
+    assert table.equals(expected)
+    assert table.attrs["rows"]["skipped"]["repeating trials of the same run"] == 29
+
+
+@pytest.mark.parametrize(
+    ("name", "extra", "trials"),
+    [("a (1).csv", "side", 2), ("a - Copy.csv", "side", 2), ("b.csv", "rt", 2), ("b.csv", "side", 4)],
+)
+def test_other_files_count_once_if_something_shows_that_they_are_copies(tmp_path, name, extra, trials):
+    for each in ("a.csv", name):
+        (tmp_path / each).write_text(f"level,correct,{extra}\n1,1,512\n2,0,640\n")
+    table = wb.read_trials(tmp_path)
+    assert (len(table), bool(table.attrs["remarks"])) == (trials, trials == 4)
+
+
+def test_sheets_that_may_be_copies_must_be_chosen(read):
+    content = workbook({"Notes": [["who", "when"], ["a", "b"]], "Raw": TRIALS, "Clean": TRIALS[:2]})
+    with pytest.raises(ValueError, match=r"several sheets of trials.*\['Raw', 'Clean'\]"):
+        read(content, "a.xlsx")
+    assert read(content, "a.xlsx", rows={"sheet": "clean"}).sheet.tolist() == ["Clean"]
+    assert len(read(workbook({"Notes": [["who"], ["a"]], "Raw": TRIALS}), "a.xlsx")) == 2
+
+
+def test_a_space_in_a_workbooks_last_cell_costs_little(read):
+    content = workbook({"a": TRIALS}, XFD1048576=" ")
+    tracemalloc.start()
+    table, peak = read(content, "a.xlsx"), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert table.level.tolist() == [1, 2]
+    assert peak < 20e6
+
+
+def test_too_many_cells_are_refused(read):
+    with pytest.raises(ValueError, match="over 4,000,000 cells"):
+        read(workbook({"a": TRIALS}, **{f"XFD{row}": " " for row in range(1, 300)}), "a.xlsx")
+    with pytest.raises(ValueError, match="the limit is 50,000,000 cells"):
+        read("level,correct" + ",x" * 10_000 + "\n1,1" * 10_000 + "\n")
+    with pytest.raises(ValueError, match="counts over 2,000,000 trials"):
+        read("level,n_correct,n_trials / 1,5,10000000000")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        (",novel,", ",nvoel,", "'nvoel' in column 'condition'"),
+        (",test,5,", ",tset,5,", "column 'phase'"),
+        (",simulated,7,", ",simulated,8,", "column 'seed'"),
+        (",left,1,", ",left,0,", "contradict"),
+    ],
+)
+def test_an_edited_cell_of_ours_is_named(tmp_path, old, new, words):
+    path = simulated_run(tmp_path, "ada", 7)
+    path.write_text(new.join(path.read_text().rsplit(old, 1)))
+    (problem,) = wb.read_class(path).problems
+    assert words in problem

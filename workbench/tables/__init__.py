@@ -1,0 +1,1 @@
+"""Tables of text, from files as people and spreadsheets save them. It knows nothing of trials."""

@@ -1,0 +1,95 @@
+"""A column's cells. Each distinct text is looked at once, however many rows have it."""
+
+import math
+import re
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Mask = NDArray[np.bool_]
+
+BLANKS = frozenset({"", "null", "none", "nan", "na", "n/a", "#n/a", "undefined", "--"})
+_TRUE = ("1", "1.0", "1,0", "+1", "true", "t", "yes", "y", "correct", "wahr", "vrai", "verdadero", "vero", "waar")
+_FALSE = ("0", "0.0", "0,0", "false", "f", "no", "n", "incorrect", "wrong", "falsch", "faux", "falso", "onwaar")
+TRUTHS = {**dict.fromkeys(_TRUE, 1.0), **dict.fromkeys(_FALSE, 0.0)}
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Row i holds ``cells[codes[i]]``.
+
+    The cells are text, with no space round it. In a long file, those of a plainly numeric column are floats.
+    """
+
+    cells: NDArray[Any]
+    codes: NDArray[np.integer[Any]]
+
+    @classmethod
+    def of_texts(cls, texts: Sequence[str] | NDArray[Any]) -> "Column":
+        """From a cell for each row, where NaN is empty."""
+        codes, distinct = pd.factorize(np.asarray(texts, object))
+        cells = list(map(str.strip, map(str, distinct.tolist())))
+        if (is_empty := codes < 0).any():
+            codes[is_empty] = len(cells)
+            cells.append("")
+        return cls(np.array(cells, object), codes)
+
+    @classmethod
+    def of_numbers(cls, numbers: NDArray[Any]) -> "Column":
+        """From a number for each row, where NaN is blank."""
+        return cls(numbers.astype(float), np.arange(len(numbers)))
+
+    @property
+    def is_parsed(self) -> bool:
+        """Whether its cells are floats."""
+        return self.cells.dtype != object
+
+    def take(self, rows: NDArray[Any]) -> "Column":
+        """Some of its rows, by a mask or by their positions."""
+        codes = self.codes[rows]
+        if self.is_parsed:
+            return Column.of_numbers(self.cells[codes])
+        is_used = np.bincount(codes, minlength=len(self.cells)) > 0
+        return Column(self.cells[is_used], (is_used.cumsum() - 1)[codes])
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The cells as text in lower case."""
+        return list(map(_written if self.is_parsed else str.lower, self.cells.tolist()))
+
+    @cached_property
+    def blank(self) -> Mask:
+        """The rows that say that there is no value."""
+        return np.isnan(self.cells)[self.codes] if self.is_parsed else self.among(BLANKS)
+
+    def among(self, words: Container[str]) -> Mask:
+        """The rows that hold one of these words, in any letter case."""
+        return self.where(words.__contains__)
+
+    def matching(self, pattern: str) -> Mask:
+        """The rows whose whole cell, in lower case, matches."""
+        return self.where(re.compile(pattern).fullmatch)
+
+    def where(self, test: Callable[[str], Any]) -> Mask:
+        """The rows whose cell, in lower case, passes a test."""
+        return np.fromiter(map(bool, map(test, self.words)), bool, len(self.words)).take(self.codes)
+
+    def truths(self) -> NDArray[np.float64]:
+        """1 for true, 0 for false, and NaN for anything else."""
+        if self.is_parsed:
+            return np.where(np.isin(self.cells, (0, 1)), self.cells, np.nan)[self.codes]
+        return np.array([TRUTHS.get(word, np.nan) for word in self.words], float)[self.codes]
+
+    def text_at(self, row: int) -> str:
+        """One row's cell."""
+        cell = self.cells[self.codes[row]]
+        return _written(float(cell)) if self.is_parsed else str(cell)
+
+
+def _written(number: float) -> str:
+    return "" if math.isnan(number) else repr(number).removesuffix(".0")

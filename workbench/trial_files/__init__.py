@@ -1,0 +1,1 @@
+"""Trial files, ours and those of other experiment software, as one table."""

@@ -1,0 +1,152 @@
+"""The trials in one file."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.numerics import Array
+from workbench.tables.delimited import read_delimited, read_headless
+from workbench.tables.table import Table
+from workbench.tables.workbooks import read_workbook
+from workbench.trial_files import conventions, counts, own_format
+from workbench.trial_files.levels import level_column
+from workbench.trial_files.other_columns import staircase_numbers, typed
+from workbench.trial_files.request import Request, matching
+from workbench.trial_files.responses import responses
+from workbench.trial_files.rows import rows_to_skip
+from workbench.trial_files.scores import check_is_no_answer_key, score_columns, scores
+
+MAX_BYTES = 50_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The trials of one file or sheet, and how they were found.
+
+    Attributes
+    ----------
+    used
+        The column that was taken for each of "level", "correct" and, if any, "response" and "trials".
+    skipped
+        The number of rows that were left out, by what they are.
+    remarks
+        Anything else that was decided.
+    """
+
+    file: str
+    trials: pd.DataFrame
+    used: dict[str, str]
+    skipped: Counter[str] = field(default_factory=Counter)
+    remarks: tuple[str, ...] = ()
+    is_ours: bool = False
+
+
+def read_file(name: str, content: bytes, request: Request) -> list[Reading]:
+    """A reading for the file, or for each sheet of it."""
+    suffix = PurePath(name).suffix.lower()
+    if suffix in conventions.OTHER_FORMATS:
+        raise ValueError(f"it is {conventions.OTHER_FORMATS[suffix]}")
+    if len(content) > MAX_BYTES:
+        raise ValueError(f"it is over {MAX_BYTES // 10**6} MB")
+    if suffix == ".xlsx":
+        return _read_sheets(name, read_workbook(content, request.header_score, request.decimal), request)
+    content, broken = own_format.without_broken_rows(content)
+    table = read_delimited(content, request.header_score, request.decimal, conventions.LABELS)
+    if counts.could_be_bare_counts(table.header):
+        bare = read_headless(content, counts.HEADER, table.style.separator, request.decimal)
+        if counts.are_bare_counts(bare):
+            remark = "with no header, three columns were taken for the level, the count right and the count of trials"
+            return [replace(_read_table(name, bare, request), remarks=(remark,))]
+    reading = _read_table(name, table, request)
+    reading.skipped.update(f"half written, at line {line}" for line in broken)
+    return [reading]
+
+
+def _read_sheets(name: str, sheets: dict[str, Table], request: Request) -> list[Reading]:
+    """PsychoPy gives each staircase a sheet. In any other workbook, one sheet of trials may be a copy of another."""
+    scored = {title: request.header_score(list(table.columns)) for title, table in sheets.items()}
+    titles = [title for title, score in scored.items() if score == max(scored.values())]
+    chosen = request.rows.get("sheet") if "sheet" not in sheets[titles[0]].columns else None
+    if chosen:
+        if lacking := chosen - {title.lower() for title in sheets}:
+            raise ValueError(f"it has no sheet {min(lacking)!r}. It has: {', '.join(sheets)}")
+        titles = [title for title in sheets if title.lower() in chosen]
+        request = replace(request, rows={column: words for column, words in request.rows.items() if column != "sheet"})
+    elif (
+        len(titles) > 1
+        and scored[titles[0]] == 1
+        and any("all responses" not in sheets[each].columns for each in titles)
+    ):
+        raise ValueError(f'it has several sheets of trials. Choose from them with rows={{"sheet": {titles}}}')
+    if len(sheets) == 1:
+        return [_read_table(name, sheets[titles[0]], request)]
+    remarks = tuple(f"the sheet {title!r} was not read" for title in sheets if title not in titles)
+    readings = (_read_table(name, sheets[title], request) for title in titles)
+    return [
+        replace(reading, trials=reading.trials.assign(sheet=title), remarks=reading.remarks + remarks)
+        for title, reading in zip(titles, readings, strict=True)
+    ]
+
+
+def _read_table(name: str, table: Table, request: Request) -> Reading:
+    is_ours = own_format.is_ours(table)
+    if is_ours:
+        table = own_format.checked(table)
+        request = replace(request, level=request.level or "level", correct=request.correct or "correct")
+    unwanted = rows_to_skip(table, request, is_ours)
+    level = level_column(table.take(~np.any([np.zeros(len(table), bool), *unwanted.values()], axis=0)), request.level)
+    is_trial, skipped = _counted(unwanted | {"with no level, such as instructions": table.columns[level].blank})
+    if table.cut:
+        skipped[f"half written, at line {table.cut}"] = 1
+    trials = table.take(is_trial)
+    if not len(trials):
+        why = "; ".join(f"{count} rows are {what}" for what, count in skipped.items()) or f"column {level!r} is empty"
+        raise ValueError(f"it has no trials: {why}")
+
+    if not is_ours and (count_names := counts.count_columns(trials, request.correct)):
+        places, answers = counts.as_trials(trials, *count_names)
+        used = {"level": level, "correct": count_names[0], "trials": count_names[1]}
+        frame = _frame(name, trials, level, count_names).iloc[places].reset_index(drop=True)
+        return Reading(name, _with_answers(frame, answers), used, skipped)
+
+    score, *twins = score_columns(trials, request.correct)
+    given = responses(table, is_trial, [score, *twins], request.response)
+    if given.column and not request.correct and not twins:
+        check_is_no_answer_key(trials, score, given.column)
+    answers = np.where(given.silent, np.nan, scores(trials, score, given.silent))
+    used = {"level": level, "correct": score} | ({"response": given.column} if given.column else {})
+    remarks = ("a withheld response is an answer, since some are scored right",) if given.withholding else ()
+    return Reading(name, _with_answers(_frame(name, trials, level, (score,)), answers), used, skipped, remarks, is_ours)
+
+
+def _counted(unwanted: dict[str, Array]) -> tuple[Array, Counter[str]]:
+    """The rows that are left, and how many went for each reason. A row goes for its first."""
+    left: Any = True
+    skipped: Counter[str] = Counter()
+    for what, rows in unwanted.items():
+        skipped[what] = int((rows & left).sum())
+        left = left & ~rows
+    return left, +skipped
+
+
+def _frame(name: str, trials: Table, level: str, consumed: tuple[str, ...]) -> pd.DataFrame:
+    levels = trials.numbers(level)
+    if not np.isfinite(levels).all():
+        raise trials.bad_cell(level, ~np.isfinite(levels), "is not a number")
+    columns: dict[str, Any] = {"file": name, "level": levels}
+    for other in trials.columns:
+        if other != level and other not in consumed:
+            is_taken = other in ("file", "level", "correct") or (other == "format" and not own_format.is_ours(trials))
+            columns[f"{other}_1" if is_taken else other] = typed(trials, other)
+    if matching([level], r".*\.intensity") and (numbers := staircase_numbers(trials, level)) is not None:
+        columns["staircase"] = numbers
+    return pd.DataFrame(columns, copy=False)
+
+
+def _with_answers(frame: pd.DataFrame, answers: Array) -> pd.DataFrame:
+    frame.insert(2, "correct", pd.arrays.BooleanArray(answers == 1, np.isnan(answers)))
+    return frame

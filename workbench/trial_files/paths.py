@@ -1,0 +1,35 @@
+"""Finding trial files on the disk."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from workbench.trial_files.one_file import MAX_BYTES
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+MAX_FILES = 5000
+
+
+def files_in(paths: Any) -> list[Path]:
+    """The files named, and the tables in the folders named."""
+    found: list[Path] = []
+    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+        if path.is_dir():
+            found += [
+                each for each in sorted(path.iterdir()) if each.suffix.lower() in SUFFIXES and each.name[0] not in ".~"
+            ]
+        else:
+            found.append(path)
+    if not found:
+        raise ValueError(f"There are no {', '.join(SUFFIXES)} files in {paths}.")
+    if len(found) > MAX_FILES:
+        raise ValueError(f"There are {len(found):,} files, and at most {MAX_FILES:,} can be read at once.")
+    return found
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's content, or enough of it to show that it is too large."""
+    if not path.is_file():
+        raise ValueError("there is no such file or folder")
+    with path.open("rb") as file:
+        return file.read(min(path.stat().st_size, MAX_BYTES) + 1)

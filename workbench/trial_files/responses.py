@@ -1,0 +1,71 @@
+"""Which trials got no response. Most tools score those as wrong, so it takes the response itself to tell."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.tables.columns import Mask
+from workbench.tables.table import Table
+from workbench.trial_files import conventions
+from workbench.trial_files.request import UnknownColumns, matching, no_such_column
+
+
+class Responses(NamedTuple):
+    """The response's column if there is one, and the rows with no response. Where ``withholding`` counts, none has."""
+
+    column: str | None
+    silent: Mask
+    withholding: bool = False
+
+
+def responses(table: Table, is_trial: Mask, scores: list[str], named: str | None) -> Responses:
+    """``table`` is the whole file, since the no-go trials that show withholding to be an answer may have no level."""
+    if named and named not in table.columns:
+        raise no_such_column(table, "response", named)
+    is_right = table.columns[scores[0]].truths() == 1
+    column = named or _own(table, is_trial, scores) or _usual(table, is_trial, is_right, scores)
+    silent = _silent(table, column) if column else np.zeros(len(table), bool)
+    for flag in matching(table.columns, "rt|timed out|response type"):
+        silent = silent | _marked(table, flag)
+    if (silent & is_right).any():
+        return Responses(column, np.zeros(is_trial.sum(), bool), withholding=True)
+    return Responses(column, silent[is_trial])
+
+
+def _own(table: Table, is_trial: Mask, scores: list[str]) -> str | None:
+    """The response that the tool records beside this score."""
+    for score in scores:
+        for pattern, templates in conventions.SCORES.items():
+            if match := re.fullmatch(pattern, score):
+                for name in map(match.expand, templates):
+                    if name in table.columns and not table.columns[name].blank[is_trial].all():
+                        return name
+    return None
+
+
+def _usual(table: Table, is_trial: Mask, is_right: Mask, scores: list[str]) -> str | None:
+    """A column with a usual name that is filled on the trials. A rest screen's is empty on nearly all of them."""
+    names = [name for pattern in conventions.RESPONSES for name in matching(table.columns, pattern)]
+    silences = {name: _silent(table, name)[is_trial] for name in names if name not in scores}
+    right = is_right[is_trial]
+    filled = {name: silent for name, silent in silences.items() if not silent.all()}
+    # A component's keys belong to this score only if every right answer has one.
+    possible = [name for name, silent in filled.items() if "." not in name or not (silent & right).any()]
+    fitting = [name for name in possible if not (filled[name] & right).any()]
+    if any(not np.array_equal(filled[name], filled[fitting[0]]) for name in fitting):
+        raise UnknownColumns(f"several columns could be 'response' ({', '.join(fitting)}); name one with response=")
+    return next(iter(fitting or possible), None)
+
+
+def _silent(table: Table, name: str) -> Mask:
+    return table.columns[name].blank | _marked(table, name)
+
+
+def _marked(table: Table, name: str) -> Mask:
+    """The rows on which a column has its tool's word for no response."""
+    column, marked = table.columns[name], np.zeros(len(table), bool)
+    for names, words in conventions.NO_RESPONSE:
+        if re.fullmatch(names, name):
+            marked |= column.cells[column.codes] == -1 if column.is_parsed else column.matching(words)
+    return marked

@@ -1,0 +1,88 @@
+"""Which rows of a table are the trials that count."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from workbench.tables.columns import TRUTHS, Column, Mask
+from workbench.tables.numerals import is_numeral
+from workbench.tables.table import Table
+from workbench.trial_files import conventions
+from workbench.trial_files.request import Request, matching, no_such_column
+
+
+def rows_to_skip(table: Table, request: Request, is_ours: bool) -> dict[str, Mask]:
+    """Rows that are not wanted, by what they are. A column that the caller selects on has no other say."""
+    skipped = {f"not selected by {name!r}": ~_selected(table, name, words) for name, words in request.rows.items()}
+    free = {name: column for name, column in table.columns.items() if name not in request.rows and not column.is_parsed}
+    if is_ours:
+        if "phase" in free and not request.keep_practice:
+            skipped["of practice, by 'phase'"] = free["phase"].among({"practice"})
+        return skipped
+    skipped |= dict(_events(free))
+    for name, is_practice in _practice(free, request):
+        skipped[f"of practice, by {name!r}"] = is_practice
+    return skipped
+
+
+def _selected(table: Table, name: str, words: frozenset[str]) -> Mask:
+    if name not in table.columns:
+        raise no_such_column(table, "rows", name)
+    column = table.columns[name]
+    is_label = matching([name], conventions.LABELS)
+    meanings = set() if is_label else set(map(_meaning, words))
+    selected = column.among(words) | column.where(lambda word: _meaning(word) in meanings)
+    if not selected.any():
+        found = ", ".join(column.words[:20])
+        raise ValueError(f"no row has {' or '.join(map(repr, sorted(words)))} in column {name!r}, which has: {found}")
+    return selected
+
+
+def _meaning(word: str) -> float | str:
+    """So that True selects "yes", and 2 selects "2,0"."""
+    if is_numeral(word) and word.count(".") + word.count(",") < 2:
+        return float(word.replace(",", ".").replace("−", "-"))
+    return TRUTHS.get(word, word)
+
+
+def _events(columns: dict[str, Column]) -> Iterator[tuple[str, Mask]]:
+    for names, words in conventions.TRIAL_ROWS:
+        for name in matching(columns, names):
+            is_trial = columns[name].matching(words)
+            if is_trial.any():
+                yield f"of other events or of trials not run, by {name!r}", ~is_trial & ~columns[name].blank
+    if "zone type" in columns and "attempt" in columns:
+        # In Gorilla, a time limit also ends screens that ask nothing, and a trial may be tried again.
+        is_first = columns["attempt"].truths() == 1
+        timed_out = columns["timed out"].truths() == 1 if "timed out" in columns else False
+        if is_first.any():
+            is_trial = is_first | (timed_out & columns["attempt"].blank)
+            yield "of other events or of later tries, by 'attempt'", ~is_trial & ~columns["zone type"].blank
+
+
+def _practice(columns: dict[str, Column], request: Request) -> Iterator[tuple[str, Mask]]:
+    """Where the caller names a practice loop's columns, or every row is practice, that is what she has come for."""
+    if matching(filter(None, [request.level, request.correct]), conventions.PRACTICE_COLUMN):
+        return
+    for names, words in conventions.PRACTICE_ROWS:
+        for name in matching(columns, names):
+            is_practice = columns[name].matching(words)
+            if is_practice.any() and not is_practice.all():
+                yield name, is_practice
+    names, words = conventions.MAYBE_PRACTICE
+    for name in matching(columns, names):
+        is_training = columns[name].matching(words)
+        if _comes_first(is_training, ~is_training & ~columns[name].blank, columns):
+            yield name, is_training
+
+
+def _comes_first(early: Mask, late: Mask, columns: dict[str, Column]) -> bool:
+    """Whether the early rows are the fewer, and each comes before the first late one of the same person."""
+    if not early.any() or early.sum() >= late.sum():
+        return False
+    people = matching(columns, conventions.PEOPLE)
+    person = columns[people[0]].codes if people else np.zeros(len(early), int)
+    first_late = np.full(person.max() + 1, len(early))
+    np.minimum.at(first_late, person[late], np.flatnonzero(late))
+    next_late = first_late[person[early]]
+    return bool(((np.flatnonzero(early) < next_late) & (next_late < len(early))).all())
