@@ -54,3 +54,8 @@ def test_the_command_prints_and_writes_and_never_overwrites(tmp_path, capsys):
     with pytest.raises(SystemExit, match="2"):
         cli.main(arguments)
     assert "nothing is overwritten" in capsys.readouterr().err
+
+
+def test_a_mean_of_skewed_thresholds_has_an_interval_above_zero():
+    claim = claims.near("", "", np.array([0.6, 0.7, 0.8, 0.7, 12]), 1.06, 9, calibrated=True)
+    assert 0 < claim.ours.interval[0] < claim.ours.value == pytest.approx(2.96)

@@ -80,7 +80,8 @@ def _threshold(task: WireTask, observer: Any, views: str) -> float:
 
 
 def _efficiency(task: WireTask, views: str) -> float:
-    return wb.efficiency(*(_threshold(task, each, views) for each in (wb.AffineIdeal(), wb.SimulatedPerson()))).value
+    model, person = (_threshold(task, each, views) for each in (wb.AffineIdeal(), wb.SimulatedPerson()))
+    return wb.efficiency(model, person, task.target_sd).value
 
 
 EXERCISES = {
@@ -101,7 +102,7 @@ EXERCISES = {
     ),
     "efficiency": Exercise(
         "The efficiency of a threshold of 0.70 against 0.37",
-        lambda task: wb.efficiency(0.37, 0.70).value,
+        lambda task: wb.efficiency(0.37, 0.70, task.target_sd).value,
         "Square each threshold, and take away the target's variance first.",
         1.04,
     ),

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from run_tools import answer, simulated_run
@@ -132,3 +134,27 @@ def test_the_shadow_contrasts():
     assert outcomes[0].yes == {"extended above": 1, "extended below": 0, "point above": 1, "point below": 0}
     source, light = shadow_contrasts(outcomes).values()
     assert (source, light.z) == (None, pytest.approx(3))
+
+
+def test_a_large_class_does_not_make_the_models_simulation_error_a_finding(monkeypatch, rng):
+    """Everyone's efficiency is truly the same on both kinds of view, and the model's thresholds are 7% off."""
+    outcome = simulated_class(2).outcomes[0]
+    findings = []
+    for _ in range(100):
+        errors = np.exp(rng.normal(0, 0.07, 2))
+        model = {
+            name: wb.Estimate(at, (at / 1.147, at * 1.147)) for name, at in zip(outcome.tracks, errors, strict=True)
+        }
+        monkeypatch.setattr(type(outcome), "model", lambda self, observer, model=model: model)
+        students = [
+            replace(
+                outcome,
+                tracks={
+                    name: replace(track, signal=wb.Estimate.exact(rng.lognormal(0, 0.3)))
+                    for name, track in outcome.tracks.items()
+                },
+            )
+            for _ in range(60)
+        ]
+        findings.append(pooled(students, "3D/2D ideal").gain.p < 0.05)
+    assert np.mean(findings) <= 0.1

@@ -61,7 +61,7 @@ def test_typed_thresholds_replace_the_simulated_person(opened):
     novel.value = "0.9"
     assert "Typed" in figures(lab)[1].layout.title.text
     row = lab.numbers().query("observer == '3D/2D ideal' and views == 'novel'").iloc[0]
-    assert row.efficiency == wb.efficiency(row.threshold, 0.9).value
+    assert row.efficiency == wb.efficiency(row.threshold, 0.9, 0.254).value
     assert "Only over 100%" in lab.sentence
     lab.thresholds = {"irregular": (0.6, 0.3)}
     assert "no 2D observer tried can match" in (figures(lab) and lab.sentence)

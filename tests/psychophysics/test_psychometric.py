@@ -63,6 +63,43 @@ def test_data_that_fix_nothing_are_not_identified(rng):
         assert found.reason.startswith("not identified")
 
 
+@pytest.mark.parametrize("step", [4, 10])
+@pytest.mark.parametrize("place", [0.1, 0.5, 0.8])
+def test_intervals_cover_between_levels_that_are_far_apart(rng, step, place):
+    levels, scale = float(step) ** np.arange(5), step ** (2 + place)
+    rates, true = 0.99 - 0.49 * np.exp(-((levels / scale) ** 3.5)), scale * (-np.log(1 - 0.25 / 0.49)) ** (1 / 3.5)
+    found = [wb.fit_psychometric(levels, rng.binomial(100, rates), trials=100).threshold() for _ in range(60)]
+    assert np.mean([each.interval[0] <= true <= each.interval[1] for each in found]) >= 0.9
+
+
+def test_answers_that_are_as_good_at_every_level_get_no_threshold(rng):
+    fits = [wb.fit_psychometric([1, 2, 4, 8, 16], rng.binomial(40, 0.75, 5), trials=40) for _ in range(150)]
+    assert np.mean([fit.threshold().known for fit in fits]) <= 0.06
+
+
+def test_a_staircases_trials_get_a_threshold_that_covers(rng):
+    covered = []
+    for _ in range(60):
+        quest, levels, answers = wb.Quest(0, 1, 3.5), [], []
+        for _ in range(60):
+            levels.append(10 ** quest.next_level())
+            answers.append(rng.random() < 0.995 - 0.495 * 0.505 ** ((levels[-1] / 2) ** 3.5))
+            quest.update(np.log10(levels[-1]), answers[-1])
+        low, high = wb.fit_psychometric(levels, answers).threshold().interval
+        covered.append(low <= 2.02 <= high)
+    assert np.mean(covered) >= 0.9
+
+
+def test_counts_are_their_trials():
+    levels, right, trials = [1, 2, 4, 8], [26, 19, 44, 10], [50, 30, 50, 10]
+    answers = np.concatenate([np.arange(n) < k for k, n in zip(right, trials, strict=True)])
+    by_trial = wb.fit_psychometric(np.repeat(levels, trials), answers)
+    assert wb.fit_psychometric(levels, right, trials=trials).threshold() == by_trial.threshold()
+    for bad, words in [([0.5, 0.6, 0.9, 1], "Multiply a proportion"), ([26, 31, 44, 10], "at level 2 it is 31 of 30")]:
+        with pytest.raises(ValueError, match=words):
+            wb.fit_psychometric(levels, bad, trials=trials)
+
+
 def test_missing_answers_are_left_out(rng):
     levels, correct, _ = simulated("weibull", 100, rng)
     fit = wb.fit_psychometric(np.r_[levels, 3, 3], pd.array([*correct, None, None], dtype="boolean"))

@@ -58,3 +58,19 @@ def test_bad_answers_leave_it_unchanged():
         with pytest.raises(ValueError, match="must be"):
             quest.update(level, correct)
     assert quest.mean == pytest.approx(0)
+
+
+@pytest.mark.parametrize("beta", [0.7, 3.5])
+def test_a_coin_gets_no_threshold_and_an_observer_does(rng, beta):
+    def is_identified(rate):
+        quest = wb.Quest(0, 1, beta)
+        for _ in range(40):
+            level = quest.next_level()
+            quest.update(level, rng.random() < rate(level))
+        return quest.estimate().known
+
+    assert np.mean([is_identified(lambda x: 0.5) for _ in range(200)]) <= 0.05
+    assert (
+        np.mean([is_identified(lambda x: 0.995 - 0.495 * 0.5 ** (10 ** (beta * (x - 0.3)))) for _ in range(200)])
+        >= 0.93
+    )

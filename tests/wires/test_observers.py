@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 import twins
+from scipy import special
 from scipy.spatial.transform import Rotation
 
 import workbench as wb
+from workbench.wires.observers import sphere_integral
 from workbench.wires.observers.protocol import dimensions
 from workbench.wires.trials import Trials
 from workbench.wires.views import turned
@@ -105,6 +107,36 @@ def test_affine_neighbour_and_polynomial_match_least_squares_and_determinants():
         expected = -sum(twins.affine_distance(*(template, image)[::order]) for template in templates)
         assert wb.AffineNearestNeighbor("sum", transform=transform).score(task, image) == pytest.approx(expected)
     assert wb.RecognitionPolynomial().score(task, image) == pytest.approx(twins.polynomial(task.templates, image))
+
+
+@pytest.mark.parametrize("width", [0.05, 0.254, 3])
+@pytest.mark.parametrize("vertices", [5, 20])
+def test_grbf_orders_images_as_a_pseudo_inverse_in_logs_does(rng, width, vertices):
+    task = wb.WireTask(wb.Wire.random(seed=1, n_vertices=vertices))
+    centres = np.concatenate([task.templates, task.templates[:, ::-1]]) @ [1, 1j]
+
+    def log_basis(images):
+        points = images @ [1, 1j]
+        rho = np.abs(points @ centres.conj().T) / width**2
+        energy = (np.abs(points) ** 2).sum(axis=1)[:, None] + (np.abs(centres) ** 2).sum(axis=1)
+        return np.log(special.i0e(rho)) + rho - energy / (2 * width**2)
+
+    weights = np.linalg.pinv(np.exp(log_basis(np.stack([centres.real, centres.imag], -1))), 1e-10).sum(axis=1)
+    images = Trials(task, None, 300, seed=0).distractors(0.5)
+    logs, signs = special.logsumexp(log_basis(images), b=weights, axis=1, return_sign=True)
+    scores, is_small = wb.GRBF(width).score(task, images), (logs < 0) & (signs > 0)
+    np.testing.assert_allclose(scores[is_small], np.exp(logs[is_small]), rtol=1e-5, atol=1e-279)
+    np.testing.assert_array_equal(scores[is_small].argsort(), logs[is_small].argsort())
+    assert is_small.sum() > 200
+
+
+@pytest.mark.parametrize("bend", [0, 0.02, 0.2])
+def test_a_thin_wire_gets_the_same_3d_2d_score_from_few_meridians_as_from_all(rng, monkeypatch, bend):
+    task = wb.WireTask(wb.Wire(np.outer(range(5), [3, 4, 1]) + bend * rng.standard_normal((5, 3))), 0.025)
+    images = Trials(task, None, 40, seed=0).distractors(0.04)
+    found = wb.Ideal3D2D().score(task, images)
+    monkeypatch.setattr(sphere_integral, "_FEW_MERIDIANS", np.array([0]))
+    np.testing.assert_allclose(found, wb.Ideal3D2D().score(task, images), atol=1e-4)
 
 
 def test_grbf_outputs_one_on_its_templates_and_finds_a_good_width(task):

@@ -10,6 +10,7 @@ from twins import ScoresOnly
 import workbench as wb
 from workbench.wires.observers import protocol
 from workbench.wires.staircases import model_quest
+from workbench.wires.studies import OBSERVERS
 from workbench.wires.trials import Trials
 
 
@@ -129,6 +130,21 @@ def test_a_staircase_records_what_it_showed(task):
     assert (scores[:, 0] > scores[:, 1]).tolist() == run.trials.correct.tolist()
 
 
+@pytest.mark.parametrize("observer", [*OBSERVERS.values(), wb.SimulatedPerson()], ids=protocol.describe)
+def test_every_observers_staircase_interval_covers(observer):
+    task, is_slow = wb.WireTask(wb.Wire.random(seed=1)), isinstance(observer, wb.Ideal3D2D | wb.Ideal3D3D)
+    true = wb.threshold(task, observer, trials=12_000 if is_slow else 60_000, seed=1000).value
+    runs = 30 if is_slow else 100
+    intervals = [wb.staircase(task, observer, seed=seed).threshold.interval for seed in range(runs)]
+    assert np.mean([low <= true <= high for low, high in intervals]) >= 0.9
+
+
+def test_a_staircase_gives_no_threshold_to_an_observer_that_has_none(task):
+    levels_off = wb.SimulatedPerson(lapse_rate=0.6)
+    for seed in range(20):
+        assert "never reached" in wb.staircase(task, levels_off, seed=seed).threshold.reason
+
+
 def test_a_staircase_stays_in_range_through_40_wrong_and_40_right(task):
     quest, levels = model_quest(task), []
     for correct in [False] * 40 + [True] * 40:
@@ -147,7 +163,8 @@ def test_staircases_reach_the_threshold_at_any_noise(task, target_sd, views):
 
 
 @pytest.mark.parametrize(
-    "inner", [wb.Ideal2D2D(), wb.AffineIdeal(0.2, 3), wb.AffineNearestNeighbor(), wb.NearestView()]
+    "inner",
+    [wb.Ideal2D2D(), wb.AffineIdeal(0.2, 3), wb.AffineNearestNeighbor(), wb.NearestView(), wb.GRBF(1.5), wb.GRBF(0.05)],
 )
 def test_a_learner_knows_exactly_the_earlier_trials(task, rng, inner):
     trials = Trials(task, None, 50, seed=0)

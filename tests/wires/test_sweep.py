@@ -1,4 +1,5 @@
 import multiprocessing
+import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -78,6 +79,25 @@ def test_closing_cancels():
         next(parts)
         parts.close()
     assert observer.calls < 200
+
+
+def test_a_threshold_that_has_begun_stops_at_its_next_step():
+    class Waits(Stateful):
+        begun, closed = threading.Event(), threading.Event()
+
+        def score(self, task, images):
+            self.begun.set()
+            assert self.closed.wait(60)
+            return super().score(task, images)
+
+    observer = Waits()
+    with ThreadPoolExecutor(2) as executor:
+        parts = Sweep(TASKS[0], [wb.NoMemory(), observer], "novel", trials=60_000).run(executor)
+        next(parts)
+        assert observer.begun.wait(60)
+        parts.close()
+        observer.closed.set()
+    assert observer.calls == 1
 
 
 @pytest.mark.parametrize(

@@ -15,15 +15,16 @@ from workbench.experiments import shadow_procedure
 from workbench.experiments.naming_procedure import naming_quest, solids
 from workbench.experiments.procedure import Row
 from workbench.experiments.records import Record, procedure_of
-from workbench.experiments.wire_procedure import person_quest, sd_to_level, task_of
+from workbench.experiments.wire_procedure import person_quest, task_of
 from workbench.numerics import Array
+from workbench.psychophysics.axes import NAMED_AXES, Axis
 from workbench.psychophysics.estimate import Estimate
 from workbench.psychophysics.quest import Quest
 from workbench.psychophysics.statistics import mean_of
 from workbench.wires import studies
 from workbench.wires.best_2d import BEST_2D, best_2d
 from workbench.wires.observers.protocol import Observer
-from workbench.wires.staircases import level_to_sd
+from workbench.wires.staircases import level_to_sd, sd_to_level
 from workbench.wires.studies import BEST_AFFINE, PAPER_AFFINE
 from workbench.wires.task import WireTask
 from workbench.wires.thresholds import threshold
@@ -120,40 +121,39 @@ def outcome_of(record: Record) -> Outcome:
         return Outcome(record, {}, {name: float(np.mean(each)) if each else math.nan for name, each in answers.items()})
     if record.task == "naming":
         to_snr = _ideal_naming()[1] / record.rows[0]["noise_sd"] ** 2
-        track = _track(answered, naming_quest, np.log10, lambda x: 10**x, lambda x: to_snr * 100**x, 0)
+        track = _track(
+            answered, naming_quest, np.log10, lambda x: 10**x, lambda x: to_snr * 100**x, NAMED_AXES["contrast"]
+        )
         return Outcome(record, {"noise": track}, {})
     task = task_of(record.rows[0])
     axes = lambda sd: sd_to_level(sd, task.target_sd), lambda x: level_to_sd(x, task.target_sd), lambda x: 10**x
     by_condition = {name: [row for row in answered if row["condition"] == name] for name in CONDITIONS}
     return Outcome(
-        record,
-        {name: _track(rows, person_quest, *axes, task.target_sd) for name, rows in by_condition.items()},
-        {},
-        task,
+        record, {name: _track(rows, person_quest, *axes, task.axis) for name, rows in by_condition.items()}, {}, task
     )
 
 
 def _track(
-    rows: Sequence[Row], new_quest: Callable[[], Quest], to_axis: Any, from_axis: Any, to_signal: Any, floor: float
+    rows: Sequence[Row], new_quest: Callable[[], Quest], to_axis: Any, from_axis: Any, to_signal: Any, axis: Axis
 ) -> Track:
     scored = [row for row in rows if row["correct"] is not None]
     levels, correct = (
         np.array([row["level"] for row in scored], float),
         np.array([row["correct"] for row in scored], bool),
     )
-    if (levels <= floor).any():
-        raise ValueError(f"its column 'level' has {levels.min():g}, and every level must be above {floor:g}")
+    if (levels <= axis.floor).any():
+        raise ValueError(f"its column 'level' has {levels.min():g}, and every level must be above {axis.floor:g}")
     quest = new_quest()
     quest.update_all(to_axis(levels), correct)
     signal = Estimate(quest.mean, quest.interval).map(to_signal) if scored else Estimate.unknown("no trials")
-    return Track(quest.estimate().map(from_axis), signal, levels, correct, new_quest, to_axis, from_axis)
+    return Track(quest.estimate().map(from_axis).on(axis), signal, levels, correct, new_quest, to_axis, from_axis)
 
 
 @lru_cache(maxsize=4096)
 def _wire_model(task: WireTask, name: str) -> dict[str, Estimate]:
     trials = 3000 if "3D" in name else 18_000
     found = {views: threshold(task, observer, views, trials) for views, observer in _observers(task, name).items()}
-    return {views: each.map(lambda sd: sd**2 - task.target_sd**2) for views, each in found.items()}
+    return {views: each.map(task.axis.signal) for views, each in found.items()}
 
 
 def _observers(task: WireTask, name: str) -> dict[str, Observer]:

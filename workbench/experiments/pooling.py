@@ -11,8 +11,8 @@ from scipy import stats
 from workbench.experiments.outcomes import CONTROL, Outcome
 from workbench.numerics import Array
 from workbench.psychophysics.comparison import ratio
-from workbench.psychophysics.estimate import Estimate
-from workbench.psychophysics.statistics import Significance, mean_of, paired_t, wilcoxon
+from workbench.psychophysics.estimate import Z_95, Estimate
+from workbench.psychophysics.statistics import Significance, mean_of, wilcoxon
 from workbench.wires.best_2d import BEST_2D
 from workbench.wires.studies import PAPER_AFFINE
 
@@ -32,7 +32,7 @@ class Pooled:
     against_best_2d
         The class's efficiency on novel views against that observer. Only above 1 does it rule out any 2D strategy.
     gain
-        The paired t test on the logs, of novel against learned.
+        The paired t test on the logs, of novel against learned. It counts the model's simulation error too.
     """
 
     each: Mapping[str, Sequence[Estimate]]
@@ -61,7 +61,7 @@ def pooled(outcomes: Sequence[Outcome], observer: str) -> Pooled:
         control={name: efficiency_of(CONTROL, name) for name in conditions},
         best_2d=efficiency_of(BEST_2D, "novel"),
         against_best_2d=_class_mean(outcomes, BEST_2D, "novel"),
-        gain=_tested(paired_t, _log_gains(outcomes, observer), "two-sided"),
+        gain=_gain(outcomes, observer),
     )
 
 
@@ -73,7 +73,7 @@ def scatter_of_gains(outcomes: Sequence[Outcome]) -> float:
 def shadow_contrasts(outcomes: Sequence[Outcome]) -> dict[str, Significance | None]:
     """Wilcoxon's test of each person's difference, one-sided like the paper's. None where nobody's answers differ."""
     return {
-        name: _tested(wilcoxon, np.round([_yes(each, more) - _yes(each, less) for each in outcomes], 9), "greater")
+        name: _wilcoxon([_yes(each, more) for each in outcomes], [_yes(each, less) for each in outcomes])
         for name, (more, less) in CONTRASTS.items()
     }
 
@@ -106,25 +106,40 @@ def _log_gains(outcomes: Sequence[Outcome], observer: str) -> Array:
     return np.log(novel / _values(_efficiencies(outcomes, observer, "learned")))
 
 
+def _gain(outcomes: Sequence[Outcome], observer: str) -> Significance | None:
+    gains = _log_gains(outcomes, observer)
+    if len(gains) < 2 or not np.isfinite(gains).all() or not np.ptp(gains):
+        return None
+    of_model = [np.ptp(_model_margins(outcomes, observer, name)) / (2 * Z_95) for name in outcomes[0].tracks]
+    t, df = gains.mean() / math.hypot(stats.sem(gains), *of_model), len(gains) - 1
+    return Significance("t", float(t), (df,), float(2 * stats.t.sf(abs(t), df)))
+
+
 def _class_mean(outcomes: Sequence[Outcome], observer: str, condition: str) -> Estimate:
-    """Everyone with the same object shares its model's simulation error, so that does not shrink with the class."""
     each = _efficiencies(outcomes, observer, condition)
     if len(each) == 1:
         return each[0]
+    low, high = _model_margins(outcomes, observer, condition)
+    return ratio(mean_of(np.log(_values(each))).map(math.exp), Estimate(1, (math.exp(-high), math.exp(-low))))
+
+
+def _model_margins(outcomes: Sequence[Outcome], observer: str, condition: str) -> Array:
+    """The ends of the model's interval, in logs from its value.
+
+    Everyone with the same object shares this simulation error, so it does not shrink with the class.
+    """
     models = [outcome.model(observer)[condition] for outcome in outcomes]
     objects = len({outcome.wire_task for outcome in outcomes})
-    log_errors = np.mean([np.log(np.divide(model.interval, model.value)) for model in models], axis=0)
-    low, high = log_errors / math.sqrt(objects)
-    return ratio(mean_of(np.log(_values(each))).map(math.exp), Estimate(1, (math.exp(-high), math.exp(-low))))
+    return np.mean([np.log(np.divide(model.interval, model.value)) for model in models], axis=0) / math.sqrt(objects)
 
 
 def _yes(outcome: Outcome, word: str) -> float:
     return float(np.mean([share for name, share in outcome.yes.items() if word in name]))
 
 
-def _tested(test: Any, differences: Any, alternative: str) -> Significance | None:
+def _wilcoxon(more: Sequence[float], less: Sequence[float]) -> Significance | None:
     try:
-        return test(differences, np.zeros(len(differences)), alternative)
+        return wilcoxon(more, less, "greater")
     except ValueError:
         return None
 

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-from typing import Any
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from workbench.psychophysics.quest import Quest
 from workbench.rendering.ball_and_rod import ball_and_rod
 from workbench.rendering.camera import Camera
 from workbench.rendering.surfaces import laid_out
-from workbench.wires.staircases import level_to_sd
+from workbench.wires.staircases import level_to_sd, sd_to_level
 from workbench.wires.task import WireTask
 from workbench.wires.trials import Trials
 from workbench.wires.views import CONDITIONS, pose
@@ -30,15 +29,12 @@ def person_quest() -> Quest:
     return Quest(prior_mean=0, prior_sd=1, beta=0.7, lapse_rate=0.02, limits=(-1.7, 1.2))
 
 
-def sd_to_level(distractor_sd: Any, target_sd: float) -> Any:
-    """The staircase's level for a distractor noise."""
-    return np.log10(distractor_sd**2 - target_sd**2)
-
-
 class WireProcedure(Procedure):
     """Half of the trials are on each kind of view, in random order, and each kind has its own staircase."""
 
     default_trials, practice = 120, len(_PRACTICE_SDS)
+    conditions = CONDITIONS
+    responses = tuple(side.value for side in SIDES)
 
     def __init__(self, seed: int, trials: int, task: WireTask) -> None:
         super().__init__(seed, trials)

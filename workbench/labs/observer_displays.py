@@ -29,7 +29,7 @@ from workbench.wires.inspection import (
 )
 from workbench.wires.observers.protocol import Observer, score_name, title
 from workbench.wires.sphere import coordinates, sphere_map
-from workbench.wires.staircases import Staircase, staircase
+from workbench.wires.staircases import Staircase, staircase_given
 from workbench.wires.task import WireTask
 from workbench.wires.thresholds import Curve, psychometric_curve, threshold
 from workbench.wires.views import CONDITIONS, pose
@@ -105,7 +105,8 @@ class ObserverDisplays:
 
     def staircase(self, task: WireTask, observer: Observer, condition: str, seed: int) -> Staircase:
         """The staircase that is drawn and replayed."""
-        return self._memo(staircase, task, observer, condition, STAIRCASE_TRIALS, seed)
+        long_run = self._threshold(task, observer, condition, seed)
+        return self._memo(staircase_given, long_run, task, observer, condition, STAIRCASE_TRIALS, seed)
 
     def _threshold(self, task: WireTask, observer: Observer, condition: str, seed: int) -> Estimate:
         return self._memo(threshold, task, observer, condition, TRIALS, seed)
@@ -185,6 +186,8 @@ def _draw_sphere(found: Any, view: Matrix, name: str) -> style.Figure:
 
 
 def _worded(score: float) -> str:
+    if 0 < abs(score) < 1e-200:
+        return "≈ 0"
     return (f"{score:.1f}" if 10 <= abs(score) < 1e4 else f"{score:.3g}").replace("-", "−").replace("inf", "∞")
 
 

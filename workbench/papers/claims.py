@@ -90,4 +90,11 @@ def near(source: str, statement: str, values: Any, paper: float, its_objects: in
     """It holds if a mean over as few objects as the paper's could round to the paper's value."""
     ours = _mean_of_known(values)
     margin = (ours.interval[1] - ours.value) * math.sqrt(1 + len(values) / its_objects)
-    return Claim(source, statement, f"{paper:.2f}", ours, abs(ours.value - paper) <= margin + 0.005, calibrated)
+    holds = abs(ours.value - paper) <= margin + 0.005
+    return Claim(source, statement, f"{paper:.2f}", _kept_positive(ours), holds, calibrated)
+
+
+def _kept_positive(mean: Estimate) -> Estimate:
+    """A mean of positive values, with its margin taken as a factor. Thresholds are skewed, and never negative."""
+    factor = math.exp((mean.interval[1] - mean.value) / mean.value)
+    return replace(mean, interval=(mean.value / factor, mean.value * factor))

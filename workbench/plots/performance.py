@@ -67,7 +67,8 @@ def staircase_traces(
     colour, length = CONDITION_COLOURS[condition], len(every["trial"])
     columns = {name: values[:shown] for name, values in every.items()}
     trial, sd, right = columns["trial"], columns["distractor_sd"], columns["correct"]
-    band = np.r_[trial, trial[::-1]], np.r_[columns["low"], columns["high"][::-1]]
+    high = np.minimum(columns["high"], 100 * every["distractor_sd"].max())  # An open end runs off the plot.
+    band = np.r_[trial, trial[::-1]], np.r_[columns["low"], high[::-1]]
     hover = "trial %{x}: %{y:.3g}<extra></extra>"
     size = 3.5 if small else 4.5
     traces = [

@@ -5,6 +5,7 @@ come from the posterior on a grid that is narrowed to where it has mass.
 """
 
 import math
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -17,11 +18,13 @@ from workbench import checks
 from workbench.numerics import Array
 from workbench.psychophysics.estimate import Estimate
 
-MIN_TRIALS = 10
+MIN_TRIALS, MAX_COUNTED = 10, 20_000_000
 _MOST_LEVELS, _GROUPS = 160, 10
 _GRID, _MOST_LAPSE = (41, 28, 9), 0.25
 _ABOVE_CHANCE = 4.6
 """The log likelihood ratio over guessing that chance alone passes about once in a hundred times."""
+_RISING = 2.7
+"""The log likelihood ratio over a constant rate that one passes about once in thirty times."""
 
 
 class _Shape(NamedTuple):
@@ -57,6 +60,8 @@ class PsychometricFit:
         Goodness of fit over up to ten groups of levels. A small p means that the shape does not suit the data.
     problem
         Why it is not identified, if so.
+    caveat
+        What its threshold takes for granted, if anything.
     """
 
     shape: str
@@ -70,6 +75,7 @@ class PsychometricFit:
     deviance: float = math.nan
     p_value: float = math.nan
     problem: str = ""
+    caveat: str = ""
     _posterior: Array = field(default_factory=lambda: np.empty((4, 0)), repr=False)
 
     def predict(self, levels: Any) -> Array:
@@ -91,7 +97,7 @@ class PsychometricFit:
         if not self.levels.min() <= value <= self.levels.max():
             return Estimate.unknown(f"not identified: {criterion:.0%} correct is not reached within the levels shown")
         low, high = np.quantile(levels, [0.025, 0.975], weights=weights, method="inverted_cdf")
-        return Estimate(value, (min(float(low), value), max(float(high), value)))
+        return Estimate(value, (min(float(low), value), max(float(high), value)), self.caveat)
 
     def _level(self, criterion: float, midpoint: Any, width: Any, lapse: Any) -> Array:
         shape, share = SHAPES[self.shape], (criterion - self.guess_rate) / (1 - self.guess_rate - np.asarray(lapse))
@@ -99,7 +105,15 @@ class PsychometricFit:
         return np.exp(np.minimum(x, 700)) + np.where(share < 1, 0, np.inf) if shape.in_logs else x
 
 
-def fit_psychometric(levels: Any, correct: Any, shape: str = "weibull", *, guess_rate: float = 0.5) -> PsychometricFit:
+def fit_psychometric(
+    levels: Any,
+    correct: Any,
+    shape: str = "weibull",
+    *,
+    guess_rate: float = 0.5,
+    trials: Any = None,
+    pool: bool = False,
+) -> PsychometricFit:
     """Fit a rising psychometric function, with lapses, to a level and an answer for each trial.
 
     Parameters
@@ -108,6 +122,10 @@ def fit_psychometric(levels: Any, correct: Any, shape: str = "weibull", *, guess
         True or false. Missing answers are left out, and not counted as wrong.
     shape
         "weibull", which takes the levels as they are and fits their logs; or "normal" or "logistic".
+    trials
+        For counts: the number of trials at each level, or at all of them. ``correct`` then has how many were right.
+    pool
+        Whether you mean to pool the participants or staircases that `read_trials` found. If not, that gets a warning.
 
     Examples
     --------
@@ -116,9 +134,15 @@ def fit_psychometric(levels: Any, correct: Any, shape: str = "weibull", *, guess
     >>> fit = fit_psychometric(levels, rng.random(2000) < 1 - 0.5 * np.exp(-(levels**3)))
     >>> round(fit.threshold(0.75).value, 1)
     0.9
+    >>> round(fit_psychometric([1, 2, 4, 8], [26, 31, 44, 50], trials=50).threshold(0.75).value)
+    3
     """
     form = SHAPES[checks.choice("shape", shape, SHAPES)]
     checks.number("guess_rate", guess_rate, 0, 0.7)
+    if not checks.flag("pool", pool):
+        _warn_of_pooling(levels)
+    if trials is not None:
+        levels, correct = _from_counts(levels, correct, trials)
     shown, right, missing = _answered(levels, correct, form.in_logs)
     data = shape, float(guess_rate), shown, right, missing
     if len(shown) < MIN_TRIALS:
@@ -134,8 +158,49 @@ def fit_psychometric(levels: Any, correct: Any, shape: str = "weibull", *, guess
     mode, posterior = _posterior(log_likelihood, x)
     if log_likelihood(*mode) - _binomial(np.full(len(x), guess_rate), hits, counts) < _ABOVE_CHANCE:
         return PsychometricFit(*data, problem="the answers do not rise above chance")
+    rises = log_likelihood(*mode) - _binomial(np.full(len(x), right.mean()), hits, counts) >= _RISING
+    if not rises and not _is_a_staircase(shown, right):
+        return PsychometricFit(*data, problem="the answers are not clearly better at the higher levels")
+    caveat = "" if rises else "assuming, as the staircase did, that higher levels are easier"
     fit = PsychometricFit(*data, midpoint=mode[0], width=mode[1], lapse_rate=mode[2], _posterior=posterior)
-    return replace(fit, **_goodness(fit))
+    return replace(fit, caveat=caveat, **_goodness(fit))
+
+
+def _is_a_staircase(levels: Array, right: Array) -> bool:
+    """Whether the level fell after right answers and rose after wrong ones. Such levels may show no rise."""
+    steps = np.diff(levels)
+    falls, rises = steps[right[:-1] & (steps != 0)] < 0, steps[~right[:-1] & (steps != 0)] > 0
+    return min(len(falls), len(rises)) >= 3 and min(falls.mean(), rises.mean()) >= 0.9
+
+
+def _warn_of_pooling(levels: Any) -> None:
+    """A column from `read_trials` knows its table's groups. With more trials than the largest has, it holds several."""
+    for column, groups in getattr(levels, "attrs", {}).get("groups", {}).items():
+        if len(levels) > groups["most_trials"]:
+            warnings.warn(
+                f"This fit pools trials with different values of {column!r}. Fit each by itself, with "
+                f"trials.groupby({column!r}), or give pool=True.",
+                stacklevel=3,
+            )
+            return
+
+
+def _from_counts(levels: Any, correct: Any, trials: Any) -> tuple[Array, Array]:
+    """A level and an answer for each trial."""
+    shown = checks.finite_array("levels", levels)
+    right, total = checks.finite_array("correct", correct), checks.finite_array("trials", trials)
+    if shown.ndim != 1 or right.shape != shown.shape or total.shape not in (shown.shape, ()):
+        raise ValueError("With trials=, levels, correct and trials must each have one value a level.")
+    counts = np.column_stack([right, total - right])
+    if (odd := np.abs(counts - counts.round()) > 1e-6).any() or (odd := counts < 0).any():
+        at = odd.any(axis=1).argmax()
+        raise ValueError(
+            f"correct must be the number of right answers, from 0 to trials, but at level {shown[at]:g} it is "
+            f"{right[at]:g} of {counts[at].sum():g}. Multiply a proportion by its trials."
+        )
+    checks.integer("The number of trials", round(counts.sum()), 0, MAX_COUNTED)
+    repeats = counts.round().astype(int).ravel()
+    return shown.repeat(2).repeat(repeats), np.tile([True, False], len(shown)).repeat(repeats)
 
 
 def _answered(levels: Any, correct: Any, in_logs: bool) -> tuple[Array, Array, int]:
@@ -147,7 +212,7 @@ def _answered(levels: Any, correct: Any, in_logs: bool) -> tuple[Array, Array, i
         )
     given = answers.notna().to_numpy()
     if len(odd := answers[given & ~answers.isin([0, 1])]):
-        raise ValueError(f"correct must be true or false, not {odd.iloc[0]!r}. Give each trial its own value.")
+        raise ValueError(f"correct must be true or false, not {odd.iloc[0]!r}. For counts, also give trials=.")
     shown = checks.finite_array(name, np.asarray(levels)[given])
     if in_logs and (shown <= 0).any():
         raise ValueError(
@@ -176,11 +241,11 @@ def _binomial(p: Array, hits: Array, counts: Array) -> Any:
 def _posterior(log_likelihood: Callable[..., Any], x: Array) -> tuple[list[float], Array]:
     """The mode, and rows of midpoints, widths, lapses and weights.
 
-    The prior is flat in the midpoint, to half the range past the levels shown, and in the width, from the
-    levels' spacing to three ranges. Lapses have Beta(1, 10), up to 0.25.
+    The prior is flat in the midpoint, to half the range past the levels shown, and in the width, from a 200th
+    of the range to three ranges. The width may well be under the levels' spacing. Lapses have Beta(1, 10), up to 0.25.
     """
     low, high, span = x[0], x[-1], np.ptp(x)
-    narrowest = np.clip(np.diff(x).min(), span / 200, span / 3)
+    narrowest = span / 200
     limits = np.array([[low - span / 2, high + span / 2], [math.log(narrowest), math.log(3 * span)], [0, _MOST_LAPSE]])
     box = limits
     for _ in range(8):
@@ -198,10 +263,11 @@ def _posterior(log_likelihood: Callable[..., Any], x: Array) -> tuple[list[float
     cells = np.array(np.meshgrid(axes[0], np.exp(axes[1]), axes[2], indexing="ij")).reshape(3, -1)
     weights = np.exp(logs - logs.max()).ravel() * cells[1]
 
+    # The mode is in the log of the width. In the width itself, sparse data would often put it at a step.
     def cost(at: Array) -> float:
-        return -log_likelihood(low + span * at[0], math.exp(at[1]), at[2]) - 9 * math.log1p(-at[2])
+        return -log_likelihood(low + span * at[0], math.exp(at[1]), at[2]) - 9 * math.log1p(-at[2]) - at[1]
 
-    first = cells[:, logs.argmax()]
+    first = cells[:, weights.argmax()]
     best = optimize.minimize(
         cost, [(first[0] - low) / span, math.log(first[1]), first[2]], bounds=[(-0.5, 1.5), *limits[1:]]
     ).x

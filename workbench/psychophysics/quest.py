@@ -9,6 +9,7 @@ from workbench.numerics import Array
 from workbench.psychophysics.estimate import Estimate
 
 MAX_GRID = 1_000_000
+_ODDS_AGAINST_GUESSING = 3
 
 
 class Quest:
@@ -76,6 +77,12 @@ class Quest:
         self._quantile_order = self._most_informative_quantile()
         self._trials = 0
         self._normalise()
+        self._log_odds_against_guessing = 0.0
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """The lowest and highest level that can be shown."""
+        return self._limits
 
     def next_level(self) -> float:
         """The level to show: first the prior's mean, then Psychtoolbox's quantile of the posterior."""
@@ -94,7 +101,9 @@ class Quest:
         wrong = self._error_rate(rounded[:, None] - self._grid)
         self._log_posterior += np.log(np.maximum(np.where(correct[:, None], 1 - wrong, wrong), 1e-300)).sum(axis=0)
         self._trials += len(levels)
-        self._normalise()
+        hits = int(correct.sum())
+        as_guesses = hits * math.log(max(self._guess, 1e-300)) + (len(levels) - hits) * math.log1p(-self._guess)
+        self._log_odds_against_guessing += self._normalise() - as_guesses
 
     @property
     def mean(self) -> float:
@@ -125,17 +134,23 @@ class Quest:
             return Estimate.unknown(f"never reached {self._criterion:.0%} correct within the staircase's range")
         if min(self.mean, mode) <= self._limits[0]:
             return Estimate.unknown("below the lowest level of the staircase's range")
+        if self._log_odds_against_guessing < math.log(_ODDS_AGAINST_GUESSING):
+            return Estimate.unknown("the answers so far could be guesses")
         return Estimate(self.mean, self.interval)
 
     def _error_rate(self, above_threshold: Array) -> Array:
         hazard = self._hazard_at_threshold * np.exp(np.minimum(math.log(10) * self._beta * above_threshold, 50))
         return (1 - self._guess) * (self._lapse + (1 - self._lapse) * np.exp(-np.minimum(hazard, 700)))
 
-    def _normalise(self) -> None:
-        self._log_posterior -= self._log_posterior.max()
-        weights = np.exp(np.maximum(self._log_posterior, -700))
-        self._posterior = weights / weights.sum()
+    def _normalise(self) -> float:
+        """Make the posterior sum to 1. The log of its sum until now is that of the latest answers' probability."""
+        top = self._log_posterior.max()
+        weights = np.exp(np.maximum(self._log_posterior - top, -700))
+        total = weights.sum()
+        self._log_posterior -= top + math.log(total)
+        self._posterior = weights / total
         self._cumulative = self._posterior.cumsum()
+        return float(top + math.log(total))
 
     def _most_informative_quantile(self) -> float:
         """Pelli's (1987) order: were the function a step, a trial there would carry the most information."""

@@ -11,8 +11,8 @@ from scipy.spatial.transform import Rotation
 
 from workbench import checks
 from workbench.numerics.rotations import random_rotations
+from workbench.psychophysics.efficiencies import efficiency
 from workbench.wires.best_2d import BEST_2D, best_2d
-from workbench.wires.efficiencies import efficiency
 from workbench.wires.observers.affine import AffineIdeal
 from workbench.wires.observers.algebraic import LinearCombination, RecognitionPolynomial
 from workbench.wires.observers.control import NoMemory

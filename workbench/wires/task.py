@@ -10,6 +10,7 @@ import numpy as np
 from workbench import checks
 from workbench.numerics import Array
 from workbench.numerics.rotations import as_rotations
+from workbench.psychophysics.axes import DistractorNoise
 from workbench.wires.views import PAPER_VIEWS, project
 from workbench.wires.wire import Wire
 
@@ -59,6 +60,11 @@ class WireTask:
         images = project(self.wire.vertices, self.learned_views)
         images.flags.writeable = False
         return images
+
+    @property
+    def axis(self) -> DistractorNoise:
+        """What its thresholds measure."""
+        return DistractorNoise(self.target_sd)
 
     def with_templates(self, images: Array) -> "WireTask":
         """The same task for an observer whose memory holds these images (k, n, 2)."""

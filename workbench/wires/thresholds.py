@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench import checks
 from workbench.numerics import Array
+from workbench.parallel import check_wanted
 from workbench.psychophysics.crossing import Search, estimate, nearest_index, next_index
 from workbench.psychophysics.estimate import Estimate
 from workbench.wires.observers.protocol import Observer, check_observer, judge, offers
@@ -110,7 +111,7 @@ def thresholds_on(trials: TrialSet, observers: Sequence[Observer], criterion: fl
             if trials.count > trials.first.count:
                 start = nearest_index(levels, level.value) if level.known else search.start
                 level = _on_all_batches(trials, observer, Search(levels, criterion, trials.count, start))
-            yield level.map(task.sd_above_target)
+            yield level.map(task.sd_above_target).on(task.axis)
 
 
 def _first_curves(trials: Trials, group: Sequence[Observer], search: Search) -> Iterator[Array]:
@@ -136,6 +137,7 @@ def _on_all_batches(trials: TrialSet, observer: Observer, search: Search) -> Est
 def _proportions(trials: TrialSet, observer: Observer, sds: Any) -> Array:
     right = np.zeros(len(sds))
     for batch in trials.batches():
+        check_wanted()
         count = judge(observer, batch)
         right += [count(sd) for sd in sds]
     return right / trials.count

@@ -10,6 +10,7 @@ from scipy.special import softmax
 
 from workbench import checks
 from workbench.numerics import Array, log_sum_exp
+from workbench.parallel import check_wanted
 from workbench.wires.observers.protocol import Explanation
 from workbench.wires.task import WireTask
 from workbench.wires.views import both_orders, centred
@@ -22,6 +23,7 @@ def in_blocks(score: Callable[..., Array], templates: int, images: Array, *along
     flat = images.reshape(-1, *images.shape[-2:])
     scores, size = np.empty(len(flat)), max(32, _MATCHES_AT_ONCE // templates)
     for start in range(0, len(flat), size):
+        check_wanted()
         block = slice(start, start + size)
         scores[block] = score(flat[block], *(part.ravel()[block] for part in alongside))
     return scores.reshape(images.shape[:-2])

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import softmax
 
 from workbench.numerics import Array
+from workbench.parallel import check_wanted
 from workbench.psychophysics.crossing import Search
 from workbench.wires.observers import mixture_kernel as kernels
 from workbench.wires.observers.mixture_trials import count_right, searched_curves, target_scores
@@ -18,6 +19,8 @@ from workbench.wires.trials import Trials
 from workbench.wires.views import both_orders, in_plane_turn, turned
 
 _QUICK_CUTOFF = 10.0
+_TERMS_AT_ONCE = 20_000_000
+"""About a tenth of a second of compiled work, which nothing can interrupt."""
 
 
 class Prior(NamedTuple):
@@ -71,7 +74,11 @@ class MixtureObserver(ABC):
         priors = [observer.prior(task) for observer in observers]
         for quick, group in groupby(priors, lambda prior: _is_quick(task, prior)):
             table = np.array(list(group), dtype=float)
-            yield from searched_curves(templates, table, *_layout(trials, quick), task.target_sd, sds, search)
+            layout = _layout(trials, quick)
+            rows = max(1, _TERMS_AT_ONCE // (templates.size * trials.count))
+            for start in range(0, len(table), rows):
+                check_wanted()
+                yield from searched_curves(templates, table[start : start + rows], *layout, task.target_sd, sds, search)
 
 
 def _components(observer: MixtureObserver, task: WireTask, dtype: Any = np.float64) -> kernels.Components:

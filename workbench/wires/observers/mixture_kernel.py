@@ -61,6 +61,35 @@ def each_likelihood(mixture: Components, images: Array) -> Array:
     return _each_component(mixture, as_planes(images), True)[1][:, : len(images)]
 
 
+def weighted_likelihood(mixture: Components, images: Array, weights: Array) -> tuple[Array, Array]:
+    """Σ weight × p(S | T) for images (k, n, 2), as ``exp(top) * total``, so that it never underflows.
+
+    The weights may be negative. They have a row for each template, and one column or one for each image.
+    """
+    planes = as_planes(images)
+    table = np.zeros((len(weights), LANES if weights.shape[1] == 1 else planes.shape[2]))
+    table[:, : LANES if weights.shape[1] == 1 else len(images)] = weights
+    top, total = _weighted_sum(mixture, planes, table)
+    return top[: len(images)], total[: len(images)]
+
+
+@kernel
+def _weighted_sum(mixture: Components, planes: Array, table: Array) -> tuple[Array, Array]:
+    axes, weights, energy, angles = mixture
+    count, columns, smooth = planes.shape[2], table.shape[1], _converged_radius(angles.shape[1], EXACT_CUTOFF)
+    tops, totals = np.empty(count), np.empty(count)
+    for i in range(0, count, LANES):
+        top, total, column = full(planes, -1e300), full(planes, 0), i % columns
+        for t in range(len(axes)):
+            base, a, b = _cosine_terms(axes, weights, t, planes, i)
+            peak, mass = _mean_of_copies(a, b, angles, smooth)
+            weight = load(table, t // 2 * columns + column)
+            top, total = _log_add(top, total, where(weight * weight > 0, base + peak, -1e300), weight * mass)
+        store(tops, i, top + _image_term(planes, i, energy))
+        store(totals, i, total)
+    return tops, totals
+
+
 @kernel
 def _each_component(mixture: Components, planes: Array, multiply_out: bool) -> tuple[Array, Array]:
     """Each density as ``exp(peak) * mass``, or with the peak multiplied into the mass."""

@@ -32,6 +32,7 @@ from typing import Any
 import numpy as np
 
 from workbench.numerics import Array
+from workbench.parallel import check_wanted
 from workbench.wires.task import WireTask
 from workbench.wires.trials import Trials
 
@@ -215,6 +216,7 @@ def _count_right(preferences: Array) -> float:
 def _call(observer: Observer, method: str, function: Callable[..., Any], *arguments: Any) -> Any:
     try:
         with alone(observer):
+            check_wanted()
             return function(*arguments)
     except ObserverError:
         raise

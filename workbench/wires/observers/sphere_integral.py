@@ -9,6 +9,9 @@ with M = OᵀO/σ², and c and d the columns of OᵀS/σ². The sphere is summed
 is fine enough for the sharpest peak that g can have. Nearly all of that grid is never visited: cells
 are split 4×4, and a cell is dropped once an upper bound shows that it holds nothing. Since
 ρ ≤ (ρ² + ρ₀²)/2ρ₀, g lies under a quadratic that touches it at the cell's centre, which gives the bound.
+
+A thin wire looks alike from all round its long axis, which is the grid's pole, so its peak is a ring. A few
+meridians are then enough, and cells are split only along them.
 """
 
 import math
@@ -26,6 +29,7 @@ _SIZES = np.array([base * 4**depth for depth in range(2, 9) for base in range(2,
 """The numbers of latitudes on offer, 32 to 131,072."""
 _SPACING = 1.5
 """Grid steps per standard deviation of the sharpest peak. The rule's error is 2 exp(−2π²/spacing²)."""
+_FEW_MERIDIANS = np.array([8, 16, 32, 64, 96, 128, 192, 256])
 
 
 class _Grid(NamedTuple):
@@ -37,6 +41,8 @@ class _Grid(NamedTuple):
     """(levels' columns, 2, 16): cos φ and sin φ."""
     parents: Array
     """The number of rows above each level. There are twice as many columns."""
+    meridians: int
+    """If not 0, every level has these same columns, in fours."""
 
 
 def integrate_views(vertices: Array, images: Array, sigma: float) -> tuple[Array, Array]:
@@ -46,32 +52,37 @@ def integrate_views(vertices: Array, images: Array, sigma: float) -> tuple[Array
     aligned = vertices @ axes / sigma**2
     products = np.ascontiguousarray(np.stack([images.mT @ aligned, images.mT @ aligned[::-1]], axis=1))
     # The curvature of g is at most the sum of the singular values of [c d] and the range of M's.
+    # Round the pole, only their parts across it count.
     curvature = np.sqrt(2 * (products**2).sum(axis=(2, 3)).max(axis=1)) + spreads[2] - spreads[0]
+    across = np.sqrt(2 * (products[..., :2] ** 2).sum(axis=(2, 3)).max(axis=1)) + abs(spreads[1] - spreads[0])
     choices = np.searchsorted(_SIZES, 4 + np.pi * np.sqrt(curvature) / _SPACING)
     if choices.max(initial=0) == len(_SIZES):
         raise ValueError(f"sigma = {sigma:g} cm is too small to integrate over views of this size. Raise it.")
+    meridians = np.r_[_FEW_MERIDIANS, 0][np.searchsorted(_FEW_MERIDIANS, 6 + 2 * np.pi * np.sqrt(across) / _SPACING)]
+    meridians[5 * meridians > _SIZES[choices]] = 0
     logs, directions = np.empty(len(images)), np.empty((len(images), 3))
-    for choice in np.unique(choices):
-        group = choices == choice
-        logs[group], directions[group] = _integrate(products[group], spreads, _grid(int(_SIZES[choice])))
+    for choice, few in set(zip(choices.tolist(), meridians.tolist(), strict=True)):
+        group = (choices == choice) & (meridians == few)
+        logs[group], directions[group] = _integrate(products[group], spreads, _grid(int(_SIZES[choice]), few))
     energy = (images**2).sum(axis=(1, 2)) / sigma**2 + spreads.sum()
     return logs - energy / 2 - len(vertices) * math.log(2 * math.pi * sigma**2), directions @ axes.T
 
 
-@lru_cache(maxsize=8)
-def _grid(size: int) -> _Grid:
+@lru_cache(maxsize=16)
+def _grid(size: int, meridians: int) -> _Grid:
     rows, columns, parents = [], [], []
     count = size
     while count >= 8:
         centres = (np.arange(2 * count) + 0.5) * np.pi / count
         theta, weights = _gauss_legendre(size) if count == size else (centres[:count], np.zeros(count))
-        by_row = np.array([np.sin(theta), np.cos(theta), weights / (2 * size)])
+        by_row = np.array([np.sin(theta), np.cos(theta), weights / (meridians or 2 * size)])
         rows.append(by_row.reshape(3, -1, 4).repeat(4, axis=2).swapaxes(0, 1))
-        columns.append(np.tile(np.array([np.cos(centres), np.sin(centres)]).reshape(2, -1, 4), 4).swapaxes(0, 1))
+        phi = 2 * np.pi * np.arange(meridians) / meridians if meridians else centres
+        columns.append(np.tile(np.array([np.cos(phi), np.sin(phi)]).reshape(2, -1, 4), 4).swapaxes(0, 1))
         count //= 4
         parents.append(count)
     by_row, by_column = (np.ascontiguousarray(np.concatenate(part[::-1])) for part in (rows, columns))
-    return _Grid(by_row, by_column, np.array(parents[::-1]))
+    return _Grid(by_row, by_column, np.array(parents[::-1]), meridians)
 
 
 def _gauss_legendre(count: int) -> tuple[Array, Array]:
@@ -89,9 +100,8 @@ def _integrate(products: Array, spreads: Array, grid: _Grid) -> tuple[Array, Arr
     logs, directions = np.empty(len(products)), np.empty((len(products), 3))
     # A faint ridge can be as many times wider than the peak as the grid has rows.
     cutoff = 9 + math.log(4 * grid.parents[-1])
-    roots = np.array(
-        [(order, i, j) for order in range(2) for i in range(grid.parents[0]) for j in range(2 * grid.parents[0])]
-    )
+    columns = grid.meridians // 4 if grid.meridians else 2 * grid.parents[0]
+    roots = np.array([(order, i, j) for order in range(2) for i in range(grid.parents[0]) for j in range(columns)])
     for image in range(len(products)):
         cells, offset = roots, 0
         for parents in grid.parents[:-1]:
@@ -103,7 +113,8 @@ def _integrate(products: Array, spreads: Array, grid: _Grid) -> tuple[Array, Arr
 
 @inlined
 def _directions(grid: _Grid, offset: int, row: int, column: int) -> tuple[Lanes, Lanes, Lanes]:
-    at_row, at_column = 3 * LANES * (offset + row), 2 * LANES * (2 * offset + column)
+    at_row = 3 * LANES * (offset + row)
+    at_column = 2 * LANES * (column if grid.meridians else 2 * offset + column)
     sin = load(grid.rows, at_row)
     return (
         sin * load(grid.columns, at_column),
@@ -145,11 +156,15 @@ def _promising_children(
         store(bounds, k * LANES, g + reach * slope + 0.5 * reach**2 * maximum(spreads[2] - radial, 0))
         best = maximum(best, g)
     kept = np.flatnonzero(bounds > largest(best) - cutoff)
-    children = np.empty((len(kept), 3), np.int64)
+    children, count = np.empty((len(kept), 3), np.int64), 0
     for k in range(len(kept)):
+        if grid.meridians and k and kept[k] // 4 == kept[k - 1] // 4:
+            continue  # The four meridians of a row stay together as one child.
         parent, lane = kept[k] // LANES, kept[k] % LANES
-        children[k] = cells[parent, 0], 4 * cells[parent, 1] + lane // 4, 4 * cells[parent, 2] + lane % 4
-    return children
+        column = cells[parent, 2] if grid.meridians else 4 * cells[parent, 2] + lane % 4
+        children[count] = cells[parent, 0], 4 * cells[parent, 1] + lane // 4, column
+        count += 1
+    return children[:count]
 
 
 @inlined

@@ -1,0 +1,86 @@
+"""A person's threshold set against a model's (Liu and Kersten 1998, Eqs. 18–19)."""
+
+from workbench import checks
+from workbench.psychophysics.axes import NAMED_AXES, Axis, DistractorNoise
+from workbench.psychophysics.comparison import difference, ratio
+from workbench.psychophysics.estimate import Estimate
+
+Threshold = Estimate | float
+
+
+def efficiency(
+    model: Threshold, human: Threshold, target_sd: float | None = None, *, axis: str | None = None
+) -> Estimate:
+    """Statistical efficiency: the signal that the model needs, over the signal that the person needs.
+
+    For two thresholds θ of the wire task that is (θ²_model − σ_t²)/(θ²_human − σ_t²). Above 1, the person did
+    better than the model can. A plain number is taken as exact, and two estimates as independent.
+
+    Parameters
+    ----------
+    model, human
+        A result of `threshold` or `staircase` knows its task's axis, and the other is taken to be on the same.
+    target_sd, axis
+        If neither knows, say what they are: distractor noises in cm, against a target with this noise;
+        or each an "snr", an "energy" or a "contrast".
+
+    Examples
+    --------
+    >>> round(efficiency(model=0.5, human=0.7, target_sd=0.1).value, 3)
+    0.5
+    >>> round(efficiency(35, 700, axis="snr").value, 3)
+    0.05
+    """
+    return ratio(*_signals(model, human, target_sd, axis))
+
+
+def equivalent_noise(
+    model: Threshold, human: Threshold, target_sd: float | None = None, *, axis: str | None = None
+) -> Estimate:
+    """The further signal that the person needs, which is negative if she did better. See `efficiency`.
+
+    For the wire task it is the equivalent internal noise N = θ²_human − θ²_model, in cm².
+    """
+    of_model, of_human = _signals(model, human, target_sd, axis)
+    return difference(of_human, of_model)
+
+
+def _signals(
+    model: Threshold, human: Threshold, target_sd: float | None, name: str | None
+) -> tuple[Estimate, Estimate]:
+    of_model, of_human = _as_estimate("model", model), _as_estimate("human", human)
+    said: dict[str, Axis | None] = {
+        "the model threshold": of_model.axis,
+        "the human threshold": of_human.axis,
+        "target_sd": None if target_sd is None else DistractorNoise(checks.positive("target_sd", target_sd)),
+        "axis": None if name is None else NAMED_AXES[checks.choice("axis", name, NAMED_AXES)],
+    }
+    axis = _agreed({source: axis for source, axis in said.items() if axis is not None})
+    return _signal("model", of_model, axis), _signal("human", of_human, axis)
+
+
+def _as_estimate(name: str, threshold: Threshold) -> Estimate:
+    return threshold if isinstance(threshold, Estimate) else Estimate.exact(checks.number(name, threshold))
+
+
+def _agreed(said: dict[str, Axis]) -> Axis:
+    if not said:
+        raise ValueError(
+            "Say what these two thresholds are. For distractor noises in cm, give the target's noise, as in "
+            'target_sd=0.254 (the papers\' value). Otherwise give axis="snr", "energy" or "contrast".'
+        )
+    if len(set(said.values())) > 1:
+        sources = "; ".join(f"{source} says {axis}" for source, axis in said.items())
+        raise ValueError(f"Both thresholds must come from one task, but {sources}.")
+    return next(iter(said.values()))
+
+
+def _signal(name: str, threshold: Estimate, axis: Axis) -> Estimate:
+    if not threshold.known:
+        return Estimate.unknown(f"the {name} threshold is unknown: {threshold.reason}")
+    if threshold.value <= axis.floor:
+        raise ValueError(
+            f"The {name} threshold, {threshold.value:g}, must be above {axis.floor:g}: on this axis ({axis}) "
+            "there is no signal below that."
+        )
+    return threshold.map(lambda level: axis.signal(max(level, axis.floor)))
