@@ -183,3 +183,20 @@ def test_wires_are_studied_and_tested_at_one_size_that_fits(app, size):
         assert user.faults() == []
     assert len(widths) == 1
     assert widths.pop() > 0.4 * min(size)
+
+
+def test_turning_the_phone_or_coming_back_leaves_the_run_ready_to_answer(app):
+    user = app("test-wires", size=(390, 844))
+    start(user, "turner")
+    user.resize(844, 390)
+    expect(button(user, "Continue (space)")).to_be_in_viewport(ratio=0.9)
+    play(user, 1)
+    user.page.keyboard.press("Space")
+    at(user, "trial")
+    user.resize(390, 844)
+    expect(user.lab.get_by_role("alert")).to_contain_text("smaller than when you studied")
+    user.go_to("Test: naming")
+    user.go_to("Test: wires")
+    at(user, "paused")
+    user.page.keyboard.press("Space")
+    at(user, "trial")

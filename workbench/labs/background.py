@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Callable, Iterable
 
 import ipywidgets
+import pandas as pd
 from IPython.core.formatters import DisplayFormatter
 
 from workbench.widgets.jobs import Job, Worker
@@ -38,10 +39,16 @@ def _shown(results: Callable[[], Iterable[object]], output: ipywidgets.Output) -
     shown: list[dict[str, object]] = []
     try:
         for result in results():
-            data = {"text/plain": result} if isinstance(result, str) else DisplayFormatter().format(result)[0]
-            shown.append({"output_type": "display_data", "data": data, "metadata": {}})
+            shown.append({"output_type": "display_data", "data": _formatted(result), "metadata": {}})
             output.outputs = (*shown, _WORKING)
             yield 0
     except Exception:
         shown.append({"output_type": "stream", "name": "stderr", "text": traceback.format_exc()})
     output.outputs = tuple(shown)
+
+
+def _formatted(result: object) -> dict[str, str]:
+    if isinstance(result, str):
+        return {"text/plain": result}
+    with pd.option_context("display.max_colwidth", None):
+        return dict(DisplayFormatter().format(result)[0])

@@ -85,8 +85,9 @@ def on_power(log_sd: float, effect: float, label: str) -> str:
     students = students_needed(effect, log_sd)
     needed = f"{students:,} students" if students else "over 5,000 students"
     return (
-        f"To find a factor of {effect:.3g} between novel and learned efficiency four times in five, you need {needed}. "
-        f"That is with the scatter of {label.lower()}, whose ratios vary by ×/÷ {np.exp(log_sd):.2g}."
+        f"In the wire task, to find a factor of {effect:.3g} between novel and learned efficiency four times in five, "
+        f"you need {needed}. That is with the scatter of {label.lower()}, "
+        f"whose ratios vary by ×/÷ {np.exp(log_sd):.2g}."
     )
 
 

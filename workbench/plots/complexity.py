@@ -31,10 +31,8 @@ def threshold_curve(result: ComplexityResult, criterion: float = CRITERION) -> F
         ),
     ]
     if found.plateau:
-        dense, band = (
-            np.geomspace(sizes[0], sizes[-1], 80),
-            found.views * found.error_factor ** np.array([-1, 1, 1, -1]),
-        )
+        dense = np.geomspace(sizes[0], sizes[-1], 80)
+        band = np.array(found.interval).clip(1, 10 * sizes[-1])[[0, 1, 1, 0]]
         data += [
             style.line(dense, np.mean([fit(dense) for fit in found.fits], axis=0), style.INK, 2),
             style.line(band, [0, 0, top, top], style.SOFT, 0, fill="toself", fillcolor=style.faint(style.SOFT, 0.15)),
@@ -46,6 +44,7 @@ def threshold_curve(result: ComplexityResult, criterion: float = CRITERION) -> F
             style.coloured("● known views", style.LEARNED),
             style.coloured("◆ unknown", style.NOVEL),
             "⋯ nearest neighbour",
+            *["band: 95% interval"] * found.plateau,
         ]
     )
     focus = result.settings.focus

@@ -133,15 +133,14 @@ def seen_in_depth(outcomes: Sequence[Outcome], label: str) -> Figure:
         "marker": {"color": style.faint(style.SOFT, 0.45)},
     }
     dots = style.scatter(x, shares, "markers", marker={"color": style.INK, "size": 4}, cliponaxis=False)
-    x_axis = style.axis(
-        tickvals=list(range(len(names))), ticktext=[name.replace(" ", " light,<br>").capitalize() for name in names]
-    )
+    ticks = [name.replace(" ", ",<br>").capitalize() for name in names]
+    x_axis = style.axis("The light, and where it is", tickvals=list(range(len(names))), ticktext=ticks, tickangle=0)
     y_axis = style.axis("Seen to move in depth (%)", range=[0, 104])
     return style.figure(
         [bars, dots],
         f"{label}: motion in depth, by light",
         "bars: the mean  dots: each person",
-        {"b": 48},
+        {"b": 66},
         xaxis=x_axis,
         yaxis=y_axis,
     )

@@ -1,3 +1,5 @@
+const LONGEST_IN_A_COLUMN = 14;
+
 function render({ model, el }) {
   function tick() {
     for (const box of el.querySelectorAll("input")) box.checked = model.get("ticked").includes(box.value);
@@ -5,6 +7,7 @@ function render({ model, el }) {
   function list() {
     const labels = model.get("names").map((name) => {
       const label = Object.assign(document.createElement("label"), { title: name });
+      label.classList.toggle("wb-long", name.length > LONGEST_IN_A_COLUMN);
       const box = Object.assign(document.createElement("input"), { type: "checkbox", value: name });
       // The box changes only once the lab has agreed.
       box.onclick = (event) => (event.preventDefault(), model.send({ toggle: name }));

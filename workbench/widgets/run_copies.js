@@ -12,6 +12,11 @@ const lineCount = (text) => text.split("\n").length - 1;
 const wholeText = (copy) => copy.text + (copy.pending ?? "");
 const testsIn = (copy) => wholeText(copy).match(/\dZ,test,/g)?.length ?? 0;
 
+function startOf(copy) {
+  const [, year, month, ...rest] = wholeText(copy).match(/,(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)\d\dZ,/) ?? [];
+  return year && new Date(Date.UTC(year, month - 1, ...rest)).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+}
+
 function copyOf(run) {
   try {
     return unstored.get(run) ?? JSON.parse(localStorage.getItem(STORE + run));

@@ -19,7 +19,8 @@ function showStart(body, form, send, say) {
     const finished = testsIn(copy) >= copy.progress[1];
     const offer = (textContent, question, yes, act) =>
       add(row, "button", { textContent, onclick: () => ask(body, question, yes, act, again) });
-    add(row, "span", { textContent: `${name}: ${testsIn(copy)} of ${copy.progress[1]}` });
+    const label = add(row, "span", { textContent: `${name}: ${testsIn(copy)} of ${copy.progress[1]}` });
+    add(label, "small", { textContent: [copy.class_code, startOf(copy)].filter(Boolean).join(" · ") });
     offer(finished ? "Show result" : "Continue", `Are you ${name}?`, `Yes, I am ${name}`, () =>
       send("resume", { run: copy.run, copies: { [copy.run]: wholeText(copyOf(copy.run) ?? copy) } }),
     );

@@ -10,6 +10,7 @@ const SILENT =
   `To go on, ${HOW_TO_RESTART} and choose Continue.`;
 const TAKEN = "That run has gone on in another tab. To bring it back here, choose Continue.";
 const SHRUNK = "The pictures are smaller than when you studied. Turn the screen back, or go to full screen.";
+const ELSEWHERE = "You studied on another screen, so the pictures may be larger or smaller. Judge a wire's size by its frame.";
 
 async function paintedCanvases(view, pixels) {
   const buffer = await inflate(pixels);
@@ -204,11 +205,24 @@ function render({ model, el }) {
 
   function holdSize(pictures) {
     pictures.classList.add("wb-one-size");
-    if (!copy.size) return;
+    if (!copy.size) return view.kind === "trial" && say(ELSEWHERE);
     pictures.style.setProperty("--wb-studied", `${copy.size}px`);
     const shrunk = pictures.firstChild.getBoundingClientRect().width < 0.95 * copy.size;
-    if (shrunk) say(SHRUNK);
+    if (shrunk || alert.textContent === SHRUNK) say(shrunk ? SHRUNK : "");
   }
+
+  // The phone was turned, or the app has come back to this page.
+  let width = 0;
+  const resizes = new ResizeObserver(() => {
+    const before = width;
+    width = root.clientWidth;
+    if (!copy || !width || view.kind === "end") return;
+    const pictures = body.querySelector(".wb-one-size");
+    if (pictures) holdSize(pictures);
+    if (!before && inApp()) root.focus({ preventScroll: true });
+    if (width !== before && root.contains(document.activeElement)) root.scrollIntoView({ block: "nearest" });
+  });
+  resizes.observe(root);
 
   function show() {
     const before = view;
@@ -291,6 +305,7 @@ function render({ model, el }) {
   return () => {
     clear("closed");
     clearTimeout(silence);
+    resizes.disconnect();
     removeEventListener("storage", onStorage);
   };
 }
