@@ -1,11 +1,13 @@
 """Psychometric fits against psignifit, a class's files, and the remaining public functions."""
 
+import itertools
 import tempfile
 import warnings
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import psignifit
 from scipy.spatial.transform import Rotation
 
@@ -62,19 +64,23 @@ open({str(folder / "time")!r}, "w").write(str(time.perf_counter() - start))
         three_hundred <= 10 * thirty,
     )
     row("Thirty files, each from another class", duration(to_plots(30, own_objects=True)))
-    row("`read_trials` on 300 files", duration(seconds(lambda: wb.read_trials(folder / "300-False"), 1)))
 
 
 def the_rest():
     task = wb.WireTask(wb.Wire.random(seed=3, n_vertices=20), learned_views=Rotation.random(100, rng=0))
     head, views = wb.named_object("synthetic head 2"), Rotation.random(1000, rng=0)
     noisy = task.templates[:3] + np.random.default_rng(0).normal(0, 0.1, (3, 20, 2))
+    design = pd.DataFrame(itertools.product(range(300), range(4), range(2)), columns=["who", "a", "b"])
+    design["y"] = np.random.default_rng(0).normal(size=len(design))
     for what, call in {
         "`Wire.random`, 50 vertices": lambda: wb.Wire.random(n_vertices=50),
         "`staircase`, 20 vertices and 100 views": lambda: wb.staircase(task, wb.AffineIdeal(0.1, 20)),
         "`recover_wire`, the same": lambda: wb.recover_wire(task.templates),
         "`three_view_test`, noisy images of the same": lambda: wb.three_view_test(*noisy, 0.1),
         "`render`, 1,000 views of a head at 256×256": lambda: wb.render(head, views, 256),
+        "`repeated_measures_anova`, 300 subjects in 4 × 2 cells": lambda: wb.repeated_measures_anova(
+            design, "y", "who", ["a", "b"]
+        ),
         "`ShadowInference`, with noise": lambda: wb.ShadowInference(noise_sd=0.3).depth.median,
     }.items():
         row(what, duration(seconds(call, 3)))

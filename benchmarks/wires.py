@@ -1,6 +1,11 @@
 """Thresholds and sweeps against the NumPy baselines."""
 
+import os
+import signal
 import tempfile
+import threading
+import time
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -67,21 +72,43 @@ def other_observers():
     slow = seconds(partial(observers.threshold, learning_affine(), VERTICES, "novel", N=2000), 1, warm=False)
     faster("Affine ideal, learning", seconds(partial(wb.threshold, TASK, wb.Learning()), 15), slow, 20, 0.01)
     within("3D/2D ideal", seconds(lambda: wb.threshold(TASK, wb.Ideal3D2D())), 0.3)
-    row(
-        "GRBF, learning (it is trained again on every trial)",
-        duration(seconds(lambda: wb.threshold(TASK, wb.Learning(wb.GRBF(1.5))), 1, False)),
-    )
+    within("GRBF, learning", seconds(lambda: wb.threshold(TASK, wb.Learning(wb.GRBF()))), 1)
+    for bend in (0, 0.3):
+        vertices = np.outer(range(5), [5.08, 0, 0]) + np.random.default_rng(0).normal(0, bend, (5, 3))
+        thin = partial(wb.threshold, wb.WireTask(wb.Wire(vertices), 0.025), wb.Ideal3D2D())
+        within(f"3D/2D ideal at σ = 0.025, on a wire that is straight to {bend} cm", seconds(thin, 1), 1)
+    for count in (500, 2000):
+        task = wb.WireTask(TASK.wire, learned_views=Rotation.random(count, rng=0))
+        within(
+            f"GRBF, {count:,} views, searching for its width",
+            seconds(partial(wb.threshold, task, wb.GRBF()), 1, False),
+            1,
+        )
+    within("The same with its width given", seconds(partial(wb.threshold, task, wb.GRBF(1.1)), 1, False), 1)
+    within("A sweep's threads stop after an interrupt", stopping(), 1)
+
+
+def stopping():
+    task = wb.WireTask(TASK.wire, 0.025)
+    threading.Timer(0.5, lambda: os.kill(os.getpid(), signal.SIGINT)).start()
+    start = time.perf_counter() + 0.5
+    with warnings.catch_warnings(action="ignore"):
+        wb.sweep([task] * 4, [wb.Ideal3D2D(), wb.AffineIdeal()], trials=10**6, progress=False)
+    for thread in threading.enumerate():
+        if thread.name.startswith("workbench"):
+            thread.join()
+    return time.perf_counter() - start
 
 
 def large():
     task = wb.WireTask(wb.Wire.random(seed=7, n_vertices=20), learned_views=Rotation.random(100, rng=0))
     for observer in (wb.AffineIdeal(0.1, 20), wb.AffineNearestNeighbor(), wb.Ideal3D2D(), wb.RecognitionPolynomial()):
         row(f"20 vertices, 100 views: {observer.title}", duration(seconds(partial(wb.threshold, task, observer), 1)))
-    time, peak = in_new_process(
+    took, peak = in_new_process(
         "from workbench import *; "
         "sweep(WireTask(Wire.random()), [AffineIdeal(0.1, 20), GRBF(1.5)], trials=10**6, progress=False)"
     )
-    memory(f"Four thresholds of a million trials ({duration(time)})", peak, 500)
+    memory(f"Four thresholds of a million trials ({duration(took)})", peak, 500)
 
 
 if __name__ == "__main__":
