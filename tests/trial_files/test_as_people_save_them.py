@@ -70,6 +70,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(tmp_path, name):
         ("1,0\n2,1\n", "no header row"),
         ("x,correct\n1,1\n", "no 'level' column; name one with level=. It has: x, correct"),
         ("level,correct\n", "no trials"),
+        ("level,correct\n1,\n", "no answers"),
         ("level,correct\n1,1\nhigh,0\n", "line 3 has 'high' in column 'level'"),
         ("level,correct\n1,7\n", "'7' in column 'correct'"),
         ('level,correct\n"1,250",1\n', "decimals or thousands"),

@@ -96,11 +96,7 @@ def _rows_of(table: pd.DataFrame) -> Iterator[Row]:
 def _checked(record: Record) -> Record:
     """Refuse a run with a cell that no experiment wrote. Left in, it would drop out of the result without a word."""
     kind = PROCEDURES[checks.choice("task", record.task, PROCEDURES)]
-    allowed: dict[str, tuple[Any, ...]] = {
-        "phase": ("practice", "test"),
-        "condition": kind.conditions,
-        "response": ("", *kind.responses),
-    }
+    allowed: dict[str, tuple[Any, ...]] = {"condition": kind.conditions, "response": ("", *kind.responses)}
     allowed |= {name: (record.rows[0].get(name),) for name in _SAME_IN_EVERY_ROW}
     for row in record.rows:
         for name, values in allowed.items():

@@ -114,6 +114,8 @@ def _read_table(name: str, table: Table, request: Request) -> Reading:
         return Reading(name, _with_answers(frame, answers), used, skipped)
 
     score, *twins = score_columns(trials, request.correct)
+    if not is_ours and trials.columns[score].blank.all():
+        raise ValueError(f"it has no answers: column {score!r} is empty on every trial. Name another with correct=")
     given = responses(table, is_trial, [score, *twins], request.response)
     if given.column and not request.correct and not twins:
         check_is_no_answer_key(trials, score, given.column)

@@ -48,4 +48,7 @@ def checked(table: Table) -> Table:
     for name in ("phase", "level", "correct"):
         if name not in table.columns:
             raise ValueError(f"its column {name!r} is missing")
+    odd = ~table.columns["phase"].among({"practice", "test"}) & ~table.columns["level"].blank
+    if odd.any():
+        raise table.bad_cell("phase", odd, "is not practice or test")
     return table
