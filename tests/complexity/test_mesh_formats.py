@@ -192,3 +192,17 @@ def test_the_named_axis_ends_up_pointing_up_and_nothing_is_mirrored(up):
     assert mesh.vertices[mesh.vertices[:, 1].argmax(), [0, 2]] == pytest.approx([0, 0], abs=1e-9)
     assert mesh.volume > 0
     assert mesh.vertex_normals[:, 1].min() == pytest.approx(-1)
+
+
+def test_harmless_oddities_of_text_files():
+    obj, stl = BOX.export(file_type="obj"), BOX.export(file_type="stl_ascii")
+    head, body = BOX.export(file_type="ply", encoding="ascii").decode().split("end_header\n")
+    for name, content in [
+        ("a.obj", ("# textures in C:\\models\\\n" + obj.split("\n", 1)[1] + "v nan nan nan\nf 1 2\n").encode()),
+        ("a.stl", stl.replace("endsolid", "end solid").replace("solid", "solid name\0\0", 1).encode()),
+        ("a.stl", stl.encode("utf-16")),
+        ("a.ply", f"{head}end_header\n{body.replace(chr(10), ' -1.#IND' + chr(10))}".encode()),
+        ("a.off", (BOX.export(file_type="off").replace("8 12 0", "8 12 1") + "\n0 1\n").encode()),
+        ("a.ply", f"{head}end_header\n{body.replace(chr(10), ' 255 0 0' + chr(10))}".encode()),
+    ]:
+        assert_same_shape(read(name, content), BOX)

@@ -124,3 +124,14 @@ def test_bad_pairs(test):
     ]:
         with pytest.raises(ValueError, match=words):
             test(first, second)
+
+
+def test_a_subject_can_be_left_out_of_a_categorical_design(design):
+    kept = design.astype({"who": "category", "views": "category"}).query("who != 'b'")
+    assert wb.repeated_measures_anova(kept, "E", "who", "views")["views"].df == (1, 1)
+
+
+@pytest.mark.parametrize("test", [wb.wilcoxon, wb.paired_t])
+def test_series_pair_by_their_labels(rng, test):
+    first, second = (pd.Series(rng.normal(size=8), list("abcdefgh")) for _ in range(2))
+    assert test(first, second[::-1]) == test(first.to_numpy(), second.to_numpy())

@@ -85,3 +85,20 @@ def test_an_edited_cell_of_ours_is_named(tmp_path, old, new, words):
     path.write_text(new.join(path.read_text().rsplit(old, 1)))
     (problem,) = wb.read_class(path).problems
     assert words in problem
+
+
+def test_a_run_saved_as_csv_and_as_staircase_sheets_counts_once(tmp_path):
+    header = ["All Intensities", "All Responses"]
+    sheets = {"practice": [header, [9, 0]], "a": [header, [1, 1], [3, 0]], "b": [header, [2, 0]]}
+    (tmp_path / "run.xlsx").write_bytes(workbook(sheets))
+    (tmp_path / "run.csv").write_text("s.label,s.intensity,s.response,rt\na,1,1,5\nb,2,0,5\na,3,0,5\n")
+    assert wb.read_trials(tmp_path).file.tolist() == ["run.csv"] * 3
+
+
+def test_files_of_one_name_in_several_folders_stay_apart(tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "trials.csv").write_text("level,correct\n1,1\n2,0\n")
+    table = wb.read_trials([tmp_path / "a", tmp_path / "b", tmp_path / "b/trials.csv"])
+    assert table.file.tolist() == ["a/trials.csv"] * 2 + ["b/trials.csv"] * 2
+    assert table.attrs["groups"]["file"]["count"] == 2

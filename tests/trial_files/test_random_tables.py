@@ -95,3 +95,9 @@ def test_a_fault_is_found_however_long_the_file(read, rows, faulty, words):
 def test_a_long_cell_far_down_a_column_of_short_ones_is_whole(read):
     trials = read("level,correct,note\n" + "1,1,a\n" * 4000 + "2,0,über-long note\n3,1\n")
     assert trials.note.tolist()[-3:] == ["a", "über-long note", ""]
+
+
+@pytest.mark.parametrize("rows", [200, 4000])
+def test_practice_and_the_decimal_mark_are_found_however_long_the_file(read, rows):
+    lines = [f"9;0;0.5;{row}" for row in range(40)] + [f"1.250;1;{0.5 + row / 7000:.4f};" for row in range(rows)]
+    assert read("level;correct;rt;practice.thisN\n" + "\n".join(lines) + "\n").level.tolist() == [1.25] * rows

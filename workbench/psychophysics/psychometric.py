@@ -5,24 +5,25 @@ come from the posterior on a grid that is narrowed to where it has mass.
 """
 
 import math
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import optimize, special
 
 from workbench import checks
 from workbench.numerics import Array
+from workbench.psychophysics import fit_data
 from workbench.psychophysics.estimate import Estimate
 
-MIN_TRIALS, MAX_COUNTED = 10, 20_000_000
+MIN_TRIALS = 10
 _MOST_LEVELS, _GROUPS = 160, 10
 _GRID, _MOST_LAPSE = (41, 28, 9), 0.25
 _ABOVE_CHANCE = 4.6
 """The log likelihood ratio over guessing that chance alone passes about once in a hundred times."""
+_FOR_A_NARROW_MODE = 1.92
+"""The log likelihood ratio that is significant at 5% for one parameter."""
 _RISING = 2.7
 """The log likelihood ratio over a constant rate that one passes about once in thirty times."""
 
@@ -140,10 +141,10 @@ def fit_psychometric(
     form = SHAPES[checks.choice("shape", shape, SHAPES)]
     checks.number("guess_rate", guess_rate, 0, 0.7)
     if not checks.flag("pool", pool):
-        _warn_of_pooling(levels)
+        fit_data.warn_of_pooling(levels)
     if trials is not None:
-        levels, correct = _from_counts(levels, correct, trials)
-    shown, right, missing = _answered(levels, correct, form.in_logs)
+        levels, correct = fit_data.from_counts(levels, correct, trials)
+    shown, right, missing = fit_data.answered(levels, correct, form.in_logs)
     data = shape, float(guess_rate), shown, right, missing
     if len(shown) < MIN_TRIALS:
         return PsychometricFit(*data, problem=f"there are {len(shown)} answered trials, and it takes {MIN_TRIALS}")
@@ -159,67 +160,11 @@ def fit_psychometric(
     if log_likelihood(*mode) - _binomial(np.full(len(x), guess_rate), hits, counts) < _ABOVE_CHANCE:
         return PsychometricFit(*data, problem="the answers do not rise above chance")
     rises = log_likelihood(*mode) - _binomial(np.full(len(x), right.mean()), hits, counts) >= _RISING
-    if not rises and not _is_a_staircase(shown, right):
+    if not rises and not fit_data.is_a_staircase(shown, right):
         return PsychometricFit(*data, problem="the answers are not clearly better at the higher levels")
     caveat = "" if rises else "assuming, as the staircase did, that higher levels are easier"
     fit = PsychometricFit(*data, midpoint=mode[0], width=mode[1], lapse_rate=mode[2], _posterior=posterior)
     return replace(fit, caveat=caveat, **_goodness(fit))
-
-
-def _is_a_staircase(levels: Array, right: Array) -> bool:
-    """Whether the level fell after right answers and rose after wrong ones. Such levels may show no rise."""
-    steps = np.diff(levels)
-    falls, rises = steps[right[:-1] & (steps != 0)] < 0, steps[~right[:-1] & (steps != 0)] > 0
-    return min(len(falls), len(rises)) >= 3 and min(falls.mean(), rises.mean()) >= 0.9
-
-
-def _warn_of_pooling(levels: Any) -> None:
-    """A column from `read_trials` knows its table's groups. With more trials than the largest has, it holds several."""
-    for column, groups in getattr(levels, "attrs", {}).get("groups", {}).items():
-        if len(levels) > groups["most_trials"]:
-            warnings.warn(
-                f"This fit pools trials with different values of {column!r}. Fit each by itself, with "
-                f"trials.groupby({column!r}), or give pool=True.",
-                stacklevel=3,
-            )
-            return
-
-
-def _from_counts(levels: Any, correct: Any, trials: Any) -> tuple[Array, Array]:
-    """A level and an answer for each trial."""
-    shown = checks.finite_array("levels", levels)
-    right, total = checks.finite_array("correct", correct), checks.finite_array("trials", trials)
-    if shown.ndim != 1 or right.shape != shown.shape or total.shape not in (shown.shape, ()):
-        raise ValueError("With trials=, levels, correct and trials must each have one value a level.")
-    counts = np.column_stack([right, total - right])
-    if (odd := np.abs(counts - counts.round()) > 1e-6).any() or (odd := counts < 0).any():
-        at = odd.any(axis=1).argmax()
-        raise ValueError(
-            f"correct must be the number of right answers, from 0 to trials, but at level {shown[at]:g} it is "
-            f"{right[at]:g} of {counts[at].sum():g}. Multiply a proportion by its trials."
-        )
-    checks.integer("The number of trials", round(counts.sum()), 0, MAX_COUNTED)
-    repeats = counts.round().astype(int).ravel()
-    return shown.repeat(2).repeat(repeats), np.tile([True, False], len(shown)).repeat(repeats)
-
-
-def _answered(levels: Any, correct: Any, in_logs: bool) -> tuple[Array, Array, int]:
-    name = f"The column {levels.name!r}" if getattr(levels, "name", None) else "levels"
-    answers = pd.Series(np.asarray(correct, dtype=object).ravel())
-    if np.ndim(levels) != 1 or np.shape(levels) != np.shape(correct):
-        raise ValueError(
-            f"levels and correct must each have one value a trial, not {np.shape(levels)} and {np.shape(correct)}."
-        )
-    given = answers.notna().to_numpy()
-    if len(odd := answers[given & ~answers.isin([0, 1])]):
-        raise ValueError(f"correct must be true or false, not {odd.iloc[0]!r}. For counts, also give trials=.")
-    shown = checks.finite_array(name, np.asarray(levels)[given])
-    if in_logs and (shown <= 0).any():
-        raise ValueError(
-            f"{name} has {shown.min():g}, and a Weibull fit takes logs, so it needs levels above 0. "
-            'Leave those trials out, or use shape="normal" or "logistic".'
-        )
-    return shown, answers[given].to_numpy(dtype=bool), int((~given).sum())
 
 
 def _pooled(x: Array, right: Array, most: int) -> tuple[Array, Array, Array]:
@@ -263,14 +208,17 @@ def _posterior(log_likelihood: Callable[..., Any], x: Array) -> tuple[list[float
     cells = np.array(np.meshgrid(axes[0], np.exp(axes[1]), axes[2], indexing="ij")).reshape(3, -1)
     weights = np.exp(logs - logs.max()).ravel() * cells[1]
 
-    # The mode is in the log of the width. In the width itself, sparse data would often put it at a step.
     def cost(at: Array) -> float:
-        return -log_likelihood(low + span * at[0], math.exp(at[1]), at[2]) - 9 * math.log1p(-at[2]) - at[1]
+        return -log_likelihood(low + span * at[0], math.exp(at[1]), at[2]) - 9 * math.log1p(-at[2])
 
-    first = cells[:, weights.argmax()]
-    best = optimize.minimize(
-        cost, [(first[0] - low) / span, math.log(first[1]), first[2]], bounds=[(-0.5, 1.5), *limits[1:]]
-    ).x
+    def mode_among(least_width: float) -> Any:
+        first = cells[:, np.where(cells[1] >= min(least_width, cells[1].max()), logs.ravel(), -np.inf).argmax()]
+        start = [(first[0] - low) / span, math.log(max(first[1], least_width)), first[2]]
+        return optimize.minimize(cost, start, bounds=[(-0.5, 1.5), (math.log(least_width), limits[1, 1]), limits[2]])
+
+    # Sparse data often favour a step by a hair. So the mode is narrower than the levels' spacing only on evidence.
+    spaced, free = mode_among(np.clip(np.diff(x).min(), narrowest, span / 3)), mode_among(narrowest)
+    best = (free if free.fun < spaced.fun - _FOR_A_NARROW_MODE else spaced).x
     # Spreading each cell's midpoint over its width keeps the grid's steps out of the intervals.
     cells[0] += steps[0] * (np.arange(len(weights)) * 0.6180339887 % 1 - 0.5)
     return [float(low + span * best[0]), math.exp(best[1]), float(best[2])], np.vstack([cells, weights])[:, weights > 0]

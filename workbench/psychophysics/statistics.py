@@ -53,6 +53,7 @@ def wilcoxon(first: Any, second: Any, alternative: str = "two-sided") -> Signifi
     >>> print(wilcoxon(range(2, 20, 2), range(1, 10), "greater"))
     T(9) = 0, z = 2.67, p = 0.0038
     """
+    second = _paired_with(first, second)
     differences = _tied(_differences(first, second, alternative), _rounding(first) + _rounding(second))
     pairs = int(np.count_nonzero(differences))
     if not pairs:
@@ -65,6 +66,7 @@ def wilcoxon(first: Any, second: Any, alternative: str = "two-sided") -> Signifi
 
 def paired_t(first: Any, second: Any, alternative: str = "two-sided") -> Significance:
     """The paired t test. "greater" asks whether ``first`` is larger."""
+    second = _paired_with(first, second)
     differences = _differences(first, second, alternative)
     if np.ptp(differences) <= (_rounding(first) + _rounding(second)).max():
         raise ValueError("Every pair differs by the same amount, so t is not defined.")
@@ -85,7 +87,7 @@ def repeated_measures_anova(
     for column in (subject, *factors):
         checks.integer(f"The number of different values of {column!r}", table[column].nunique(), 2)
     cells = table.groupby([subject, *factors], observed=True)[value].mean()
-    levels = [table[column].dropna().unique() for column in (subject, *factors)]
+    levels = [table[column].dropna().unique().tolist() for column in (subject, *factors)]
     if math.prod(map(len, levels)) > 100 * len(cells):
         raise ValueError(f"The design is not complete: most combinations of {[subject, *factors]} have no {value!r}.")
     design = pd.MultiIndex.from_product(levels)
@@ -122,6 +124,14 @@ def mean_of(values: Any) -> Estimate:
     mean = float(sample.mean())
     margin = float(stats.sem(sample) * stats.t.ppf(0.975, sample.size - 1)) if sample.size > 1 else math.inf
     return Estimate(mean, (mean - margin, mean + margin))
+
+
+def _paired_with(first: Any, second: Any) -> Any:
+    """Two Series with the same labels in another order pair by label, as they would in pandas."""
+    if not (isinstance(first, pd.Series) and isinstance(second, pd.Series) and first.index.is_unique):
+        return second
+    have_the_same_labels = len(first) == len(second) and first.index.isin(second.index).all()
+    return second.reindex(first.index) if have_the_same_labels else second
 
 
 def _differences(first: Any, second: Any, alternative: str) -> Array:

@@ -74,6 +74,8 @@ def load_objects(
     checks.flag("equal_size", equal_size)
     checks.choice("up axis", up, UP_AXES)
     limit = triangle_budget(size) if checks.flag("simplify", simplify) else None
+    if isinstance(paths, trimesh.Scene):
+        raise TypeError("paths is a trimesh.Scene. Give its file, or scene.to_mesh() to take it as one object.")
     sources = [paths] if isinstance(paths, str | os.PathLike | trimesh.Trimesh) else list(paths)
     if not sources:
         raise ValueError("paths is empty. Name at least one mesh file.")

@@ -98,10 +98,10 @@ def check_triangles(vertices: Array, faces: Array, name: str) -> None:
     """Refuse a mesh that has nothing to draw or that cannot be drawn."""
     if not len(faces):
         raise ValueError(f"{name} has no faces. It may be a point cloud, empty, or cut short.")
-    if not np.isfinite(vertices).all():
-        raise ValueError(f"{name} has vertices that are NaN or infinite.")
     if faces.min() < 0 or faces.max() >= len(vertices):
         raise ValueError(f"{name} has faces that refer to vertices it does not have. It may be cut short.")
+    if not np.isfinite(vertices.sum(axis=1))[faces].all():
+        raise ValueError(f"{name} has vertices that are NaN or infinite.")
     if not _crossed(vertices, faces).any():
         raise ValueError(f"{name} has no face with any area.")
 

@@ -15,7 +15,22 @@ Mask = NDArray[np.bool_]
 
 BLANKS = frozenset({"", "null", "none", "nan", "na", "n/a", "#n/a", "undefined", "--"})
 _TRUE = ("1", "1.0", "1,0", "+1", "true", "t", "yes", "y", "correct", "wahr", "vrai", "verdadero", "vero", "waar")
-_FALSE = ("0", "0.0", "0,0", "false", "f", "no", "n", "incorrect", "wrong", "falsch", "faux", "falso", "onwaar")
+_FALSE = (
+    "0",
+    "0.0",
+    "0,0",
+    "false",
+    "f",
+    "no",
+    "n",
+    "incorrect",
+    "wrong",
+    "error",
+    "falsch",
+    "faux",
+    "falso",
+    "onwaar",
+)
 TRUTHS = {**dict.fromkeys(_TRUE, 1.0), **dict.fromkeys(_FALSE, 0.0)}
 
 

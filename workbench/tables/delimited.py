@@ -139,4 +139,4 @@ def _long_table(text: str, separator: str, header: Row, mark: str | None, keep_t
     columns = parsed_columns(body, separator, mark, sample, keeps_text)
     if columns is None or len(columns[0].codes) != count:
         return None
-    return Table.of(header, columns, header.line + 1 + np.arange(count), separator, mark)
+    return Table.of(header, columns, header.line + 1 + np.arange(count), separator, mark, sample)

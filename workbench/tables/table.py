@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -57,8 +57,19 @@ class Table:
     cut: int | None = None
 
     @classmethod
-    def of(cls, header: Row, columns: Sequence[Column], lines: Any, separator: str, mark: str | None) -> "Table":
-        """Without empty rows, repeats of the header, or columns that have no name."""
+    def of(
+        cls,
+        header: Row,
+        columns: Sequence[Column],
+        lines: Any,
+        separator: str,
+        mark: str | None,
+        sample: Sequence[Row] = (),
+    ) -> "Table":
+        """Without empty rows, repeats of the header, or columns that have no name.
+
+        A ``sample`` of rows shows how the columns that are already numbers were written.
+        """
         named: dict[str, Column] = {}
         is_empty, is_header = np.ones((2, len(lines)), bool)
         for name, column in zip(header.names, columns, strict=True):
@@ -72,7 +83,7 @@ class Table:
         @cache
         def proven() -> set[str]:
             texts = (column.words for column in named.values() if not column.is_parsed)
-            return numerals.proven_marks(word for words in texts for word in words)
+            return numerals.proven_marks(chain(*texts, *(row.names for row in sample)))
 
         return cls(named, np.asarray(lines), Style(separator, mark, proven), header).take(~is_empty & ~is_header)
 

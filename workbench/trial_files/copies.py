@@ -1,5 +1,6 @@
 """Trials that were read twice, from a file and its copy."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from workbench.trial_files import conventions
 from workbench.trial_files.one_file import Reading
 from workbench.trial_files.request import matching
 
+_UNDECIDED = "some files have the same trials, and nothing to show that they are copies, so all count"
 _TRIAL = ["run", "phase", "trial"]
 _COPY_ENDING = re.compile(r"( ?\(\d+\)|[ _-]+(copy|kopie|copie|copia|backup)( ?\(?\d+\)?)?)*\.\w+$")
 _TELLS_RUNS_APART = rf"{conventions.PEOPLE}|(.*[ _.])?(rt|date|time|started)([ _].*)?|time_elapsed"
@@ -20,24 +22,47 @@ _TELLS_RUNS_APART = rf"{conventions.PEOPLE}|(.*[ _.])?(rt|date|time|started)([ _
 def without_copies(readings: Sequence[Reading]) -> list[Reading]:
     """The same readings, in order, with each trial in only one."""
     ours = _own_runs_once([reading for reading in readings if reading.is_ours and set(_TRIAL) <= set(reading.trials)])
-    seen: dict[tuple[object, ...], list[Reading]] = {}
-    kept = []
+    others = _other_files_once([reading for reading in readings if reading not in ours])
+    kept = ours | others
+    return [kept[reading] for reading in readings]
+
+
+def _other_files_once(readings: Sequence[Reading]) -> dict[Reading, Reading]:
+    """Of copies, the one with the most columns is kept. PsychoPy saves a run as CSV, and as a sheet a staircase."""
+    by_file: dict[str, list[Reading]] = {}
     for reading in readings:
-        if reading in ours:
-            kept.append(ours[reading])
-            continue
-        trials = reading.trials
-        key = frozenset(trials.columns), hash(trials["level"].to_numpy().tobytes()), int(trials["correct"].sum())
-        twin = next((other for other in seen.setdefault(key, []) if _have_the_same_trials(reading, other)), None)
-        if twin is None:
-            seen[key].append(reading)
-            kept.append(reading)
-        elif _original_name(twin) == _original_name(reading) or matching(trials.columns, _TELLS_RUNS_APART):
-            kept.append(_keeping(reading, np.zeros(len(trials), bool), f"already read from {twin.file}"))
-        else:
-            remark = "some files have the same trials, and nothing to show that they are copies, so all count"
-            kept.append(replace(reading, remarks=(*reading.remarks, remark)))
+        by_file.setdefault(reading.file, []).append(reading)
+    seen: dict[bytes, list[Reading]] = {}
+    kept = {}
+    for sheets in sorted(by_file.values(), key=lambda sheets: -len(sheets[0].trials.columns)):
+        alike = seen.setdefault(_fingerprint(sheets) if len(by_file) > 1 else b"", [])
+        first = sheets[0]
+        original = next((other for other in alike if _is_a_copy(first, other)), None)
+        for reading in sheets:
+            if original:
+                kept[reading] = _keeping(
+                    reading, np.zeros(len(reading.trials), bool), f"already read from {original.file}"
+                )
+            elif any(_have_the_same_trials(first, other) for other in alike):
+                kept[reading] = replace(reading, remarks=(*reading.remarks, _UNDECIDED))
+            else:
+                kept[reading] = reading
+        alike += [] if original else [first]
     return kept
+
+
+def _fingerprint(sheets: Sequence[Reading]) -> bytes:
+    """Of the levels and the right answers, in any order."""
+    levels = np.concatenate([each.trials["level"].to_numpy(np.float32) for each in sheets])
+    right = np.concatenate([each.trials["correct"].to_numpy(bool, na_value=False) for each in sheets])
+    return hashlib.sha256(np.sort(levels).tobytes() + np.sort(levels[right]).tobytes()).digest()
+
+
+def _is_a_copy(reading: Reading, other: Reading) -> bool:
+    """For two with one fingerprint: by their names, or because they share what no two runs would."""
+    if _original_name(reading) == _original_name(other):
+        return True
+    return bool(matching(reading.trials.columns, _TELLS_RUNS_APART)) and _have_the_same_trials(reading, other)
 
 
 def _own_runs_once(readings: Sequence[Reading]) -> dict[Reading, Reading]:
@@ -65,7 +90,8 @@ def _keeping(reading: Reading, rows: np.ndarray, why_not: str) -> Reading:
 
 
 def _have_the_same_trials(first: Reading, second: Reading) -> bool:
-    return all(first.trials[name].equals(second.trials[name]) for name in first.trials.columns.drop("file"))
+    names = first.trials.columns.drop("file")
+    return all(name in second.trials and first.trials[name].equals(second.trials[name]) for name in names)
 
 
 def _original_name(reading: Reading) -> str:

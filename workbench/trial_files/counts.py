@@ -7,6 +7,7 @@ from workbench.tables.numerals import is_numeral
 from workbench.tables.table import Row, Table
 from workbench.trial_files import conventions
 from workbench.trial_files.request import matching
+from workbench.trial_files.scores import usual_scores
 
 MAX_TRIALS = 2_000_000
 HEADER = Row(0, ["level", "n_correct", "n_trials"])
@@ -14,17 +15,31 @@ HEADER = Row(0, ["level", "n_correct", "n_trials"])
 
 
 def count_columns(table: Table, named: str | None) -> tuple[str, str] | None:
-    """The columns of right answers and of trials, unless some column scores single trials."""
-    rights = [named] if named in table.columns else matching(table.columns, conventions.RIGHT_COUNTS)
-    totals = [name for name in matching(table.columns, conventions.TRIAL_COUNTS) if name not in rights]
-    scores = [named] if named else [name for each in conventions.SCORES for name in matching(table.columns, each)]
-    if len(rights) != 1 or len(totals) != 1 or rights[0] is None or named not in (None, *rights):
+    """The columns of right answers and of trials or wrong answers, unless some column scores single trials."""
+    rights = (
+        [name for name in table.columns if name == named]
+        if named
+        else matching(table.columns, conventions.RIGHT_COUNTS)
+    )
+    others = [name for name in table.columns if name not in rights]
+    totals = matching(others, conventions.TRIAL_COUNTS) or matching(others, conventions.WRONG_COUNTS)
+    if len(rights) != 1 or len(totals) != 1:
         return None
-    for name in scores:
+    for name in [named] if named else usual_scores(table):
         column = table.columns[name]
-        if (column.blank | ~np.isnan(column.truths()) | column.among({"-1"})).all():
+        is_score = column.blank | ~np.isnan(column.truths()) | column.matching(conventions.MINUS_ONE)
+        if is_score.all() and (name in rights or not _is_their_share(table, name, rights[0], totals[0])):
             return None
     return rights[0], totals[0]
+
+
+def _is_their_share(table: Table, name: str, right_name: str, total_name: str) -> bool:
+    """An "accuracy" that is 1 at every level looks like a score."""
+    try:
+        right, total = _checked(table, right_name, total_name)
+    except ValueError:
+        return False
+    return np.array_equal(table.columns[name].truths() * total, right)
 
 
 def could_be_bare_counts(header: Row) -> bool:
@@ -57,6 +72,8 @@ def _checked(table: Table, right_name: str, total_name: str) -> tuple[Array, Arr
     for name, values in ((right_name, right), (total_name, total)):
         if (odd := ~np.isfinite(values) | (values < 0) | (values != values.round())).any():
             raise table.bad_cell(name, odd, "is not a count")
+    if matching([total_name], conventions.WRONG_COUNTS):
+        return right, right + total
     if (right > total).any():
         raise table.bad_cell(right_name, right > total, f"is a count above that in {total_name!r}")
     return right, total

@@ -10,7 +10,7 @@ from workbench.trial_files.account import account, in_one_line
 from workbench.trial_files.copies import without_copies
 from workbench.trial_files.one_file import Reading, read_file
 from workbench.trial_files.other_columns import numbered_labels
-from workbench.trial_files.paths import files_in, read_bytes
+from workbench.trial_files.paths import by_name, files_in, read_bytes
 from workbench.trial_files.request import Request
 
 
@@ -50,14 +50,14 @@ def read_trials(
         was ``skipped`` in each file, any ``remarks``, and the ``groups`` that one fit would pool.
     """
     request = Request.checked(level, correct, response, rows, decimal)
-    files = files_in(paths)
+    files = by_name(files_in(paths))
     readings: list[Reading] = []
     failures = []
-    for path in files:
+    for name, path in files.items():
         try:
-            readings += read_file(path.name, read_bytes(path), request)
+            readings += read_file(name, read_bytes(path), request)
         except (ValueError, OSError) as error:
-            failures.append(f"{path.name}: {error}")
+            failures.append(f"{name}: {error}")
     if not readings:
         raise ValueError(f"No trials could be read. {'; '.join(failures)}.")
     for failure in failures:

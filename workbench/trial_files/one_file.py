@@ -13,14 +13,16 @@ from workbench.tables.delimited import read_delimited, read_headless
 from workbench.tables.table import Table
 from workbench.tables.workbooks import read_workbook
 from workbench.trial_files import conventions, counts, own_format
+from workbench.trial_files.answer_keys import check_is_no_answer_key
 from workbench.trial_files.levels import level_column
 from workbench.trial_files.other_columns import staircase_numbers, typed
 from workbench.trial_files.request import Request, matching
 from workbench.trial_files.responses import responses
-from workbench.trial_files.rows import rows_to_skip
-from workbench.trial_files.scores import check_is_no_answer_key, score_columns, scores
+from workbench.trial_files.rows import check_one_row_a_trial, rows_to_skip
+from workbench.trial_files.scores import score_columns, scores
 
 MAX_BYTES = 50_000_000
+_NO_LEVEL = "with no level, such as instructions"
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +57,7 @@ def read_file(name: str, content: bytes, request: Request) -> list[Reading]:
     if suffix == ".xlsx":
         return _read_sheets(name, read_workbook(content, request.header_score, request.decimal), request)
     content, broken = own_format.without_broken_rows(content)
-    table = read_delimited(content, request.header_score, request.decimal, conventions.LABELS)
+    table = read_delimited(content, request.header_score, request.decimal, conventions.READ_AS_TEXT)
     if counts.could_be_bare_counts(table.header):
         bare = read_headless(content, counts.HEADER, table.style.separator, request.decimal)
         if counts.are_bare_counts(bare):
@@ -70,6 +72,7 @@ def _read_sheets(name: str, sheets: dict[str, Table], request: Request) -> list[
     """PsychoPy gives each staircase a sheet. In any other workbook, one sheet of trials may be a copy of another."""
     scored = {title: request.header_score(list(table.columns)) for title, table in sheets.items()}
     titles = [title for title, score in scored.items() if score == max(scored.values())]
+    titles = [title for title in titles if not matching([title.lower()], conventions.PRACTICE)] or titles
     chosen = request.rows.get("sheet") if "sheet" not in sheets[titles[0]].columns else None
     if chosen:
         if lacking := chosen - {title.lower() for title in sheets}:
@@ -98,29 +101,36 @@ def _read_table(name: str, table: Table, request: Request) -> Reading:
         table = own_format.checked(table)
         request = replace(request, level=request.level or "level", correct=request.correct or "correct")
     unwanted = rows_to_skip(table, request, is_ours)
-    level = level_column(table.take(~np.any([np.zeros(len(table), bool), *unwanted.values()], axis=0)), request.level)
-    is_trial, skipped = _counted(unwanted | {"with no level, such as instructions": table.columns[level].blank})
+    is_wanted = ~np.any([np.zeros(len(table), bool), *unwanted.values()], axis=0)
+    level = level_column(table.take(is_wanted), request.level)
+    is_trial, skipped = _counted(unwanted | {_NO_LEVEL: table.columns[level].blank})
     if table.cut:
         skipped[f"half written, at line {table.cut}"] = 1
     trials = table.take(is_trial)
     if not len(trials):
         why = "; ".join(f"{count} rows are {what}" for what, count in skipped.items()) or f"column {level!r} is empty"
-        raise ValueError(f"it has no trials: {why}")
+        raise ValueError(
+            f"it has no trials: {why}" + ". To keep some, name their column in rows=" * bool(set(skipped) - {_NO_LEVEL})
+        )
+    check_one_row_a_trial(trials)
 
     if not is_ours and (count_names := counts.count_columns(trials, request.correct)):
         places, answers = counts.as_trials(trials, *count_names)
-        used = {"level": level, "correct": count_names[0], "trials": count_names[1]}
+        used = {"level": level, "correct": count_names[0]}
+        used["wrong" if matching(count_names, conventions.WRONG_COUNTS) else "trials"] = count_names[1]
         frame = _frame(name, trials, level, count_names).iloc[places].reset_index(drop=True)
         return Reading(name, _with_answers(frame, answers), used, skipped)
 
     score, *twins = score_columns(trials, request.correct)
     if not is_ours and trials.columns[score].blank.all():
         raise ValueError(f"it has no answers: column {score!r} is empty on every trial. Name another with correct=")
-    given = responses(table, is_trial, [score, *twins], request.response)
-    if given.column and not request.correct and not twins:
-        check_is_no_answer_key(trials, score, given.column)
+    given = responses(table, is_trial, level, [score, *twins], request.response)
+    if given.columns and not request.correct and not twins:
+        check_is_no_answer_key(trials, score, given.columns[0])
     answers = np.where(given.silent, np.nan, scores(trials, score, given.silent))
-    used = {"level": level, "correct": score} | ({"response": given.column} if given.column else {})
+    used = {"level": level, "correct": score} | ({"response": " and ".join(given.columns)} if given.columns else {})
+    if scored := int((table.columns[level].blank & is_wanted & ~table.columns[score].blank).sum()):
+        skipped = skipped - Counter({_NO_LEVEL: scored}) + Counter({"with a score but no level": scored})
     remarks = ("a withheld response is an answer, since some are scored right",) if given.withholding else ()
     return Reading(name, _with_answers(_frame(name, trials, level, (score,)), answers), used, skipped, remarks, is_ours)
 

@@ -27,6 +27,14 @@ def files_in(paths: Any) -> list[Path]:
     return found
 
 
+def by_name(files: list[Path]) -> dict[str, Path]:
+    """Each file once, under its name. If two share one, all go by their paths from a common folder."""
+    distinct = list(dict.fromkeys(Path(os.path.abspath(file)) for file in files))
+    if len({file.name for file in distinct}) == len(distinct):
+        return {file.name: file for file in distinct}
+    return {file.relative_to(os.path.commonpath(distinct)).as_posix(): file for file in distinct}
+
+
 def read_bytes(path: Path) -> bytes:
     """A file's content, or enough of it to show that it is too large."""
     if not path.is_file():

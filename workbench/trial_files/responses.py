@@ -5,32 +5,44 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.tables.columns import Mask
+from workbench.tables.columns import BLANKS, Mask
+from workbench.tables.numerals import is_numeral
 from workbench.tables.table import Table
 from workbench.trial_files import conventions
 from workbench.trial_files.request import UnknownColumns, matching, no_such_column
 
 
 class Responses(NamedTuple):
-    """The response's column if there is one, and the rows with no response. Where ``withholding`` counts, none has."""
+    """The columns that hold the response, and the rows with no response. Where ``withholding`` counts, none has."""
 
-    column: str | None
+    columns: list[str]
     silent: Mask
     withholding: bool = False
 
 
-def responses(table: Table, is_trial: Mask, scores: list[str], named: str | None) -> Responses:
+def responses(table: Table, is_trial: Mask, level: str, scores: list[str], named: str | None) -> Responses:
     """``table`` is the whole file, since the no-go trials that show withholding to be an answer may have no level."""
     if named and named not in table.columns:
         raise no_such_column(table, "response", named)
     is_right = table.columns[scores[0]].truths() == 1
-    column = named or _own(table, is_trial, scores) or _usual(table, is_trial, is_right, scores)
-    silent = _silent(table, column) if column else np.zeros(len(table), bool)
+    own = named or _own(table, is_trial, scores)
+    names = [own] if own else _usual(table, is_trial, is_right, scores)
+    silent = np.all([_silent(table, name) for name in names], axis=0) if names else np.zeros(len(table), bool)
     for flag in matching(table.columns, "rt|timed out|response type"):
         silent = silent | _marked(table, flag)
-    if (silent & is_right).any():
-        return Responses(column, np.zeros(is_trial.sum(), bool), withholding=True)
-    return Responses(column, silent[is_trial])
+    if (silent & is_right).any() and (silent & is_right & ~_other_screens(table, is_trial, level)).any():
+        return Responses(names, np.zeros(is_trial.sum(), bool), withholding=True)
+    return Responses(names, silent[is_trial])
+
+
+def _other_screens(table: Table, is_trial: Mask, level: str) -> Mask:
+    """Rows with no level, and a label that no trial has. A script may score a fixation's "null" as right."""
+    is_other = np.zeros(len(table), bool)
+    for name in matching(table.columns, conventions.PHASES):
+        column = table.columns[name]
+        if not column.is_parsed and not all(map(is_numeral, set(column.words) - BLANKS)):
+            is_other |= ~column.among(set(column.take(is_trial).words)) & ~column.matching(conventions.NO_GO)
+    return is_other & table.columns[level].blank
 
 
 def _own(table: Table, is_trial: Mask, scores: list[str]) -> str | None:
@@ -44,7 +56,7 @@ def _own(table: Table, is_trial: Mask, scores: list[str]) -> str | None:
     return None
 
 
-def _usual(table: Table, is_trial: Mask, is_right: Mask, scores: list[str]) -> str | None:
+def _usual(table: Table, is_trial: Mask, is_right: Mask, scores: list[str]) -> list[str]:
     """A column with a usual name that is filled on the trials. A rest screen's is empty on nearly all of them."""
     names = [name for pattern in conventions.RESPONSES for name in matching(table.columns, pattern)]
     silences = {name: _silent(table, name)[is_trial] for name in names if name not in scores}
@@ -55,11 +67,14 @@ def _usual(table: Table, is_trial: Mask, is_right: Mask, scores: list[str]) -> s
     fitting = [name for name in possible if not (filled[name] & right).any()]
     if any(not np.array_equal(filled[name], filled[fitting[0]]) for name in fitting):
         raise UnknownColumns(f"several columns could be 'response' ({', '.join(fitting)}); name one with response=")
-    return next(iter(fitting or possible), None)
+    return fitting[:1] or possible  # Some trials may take a key, and others a button.
 
 
 def _silent(table: Table, name: str) -> Mask:
-    return table.columns[name].blank | _marked(table, name)
+    column = table.columns[name]
+    # Python writes "None" for no response. In any other case, it is what she chose.
+    chose_none = column.among({"none"}) & (column.cells != "None")[column.codes] if not column.is_parsed else False
+    return (column.blank & ~np.asarray(chose_none)) | _marked(table, name)
 
 
 def _marked(table: Table, name: str) -> Mask:

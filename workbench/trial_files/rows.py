@@ -51,6 +51,14 @@ def _events(columns: dict[str, Column]) -> Iterator[tuple[str, Mask]]:
             is_trial = columns[name].matching(words)
             if is_trial.any():
                 yield f"of other events or of trials not run, by {name!r}", ~is_trial & ~columns[name].blank
+    if responses := matching(columns, "|".join(conventions.RESPONSES)):
+        is_silent = np.all(
+            [columns[name].blank | columns[name].matching(conventions.MINUS_ONE) for name in responses], 0
+        )
+        for name in matching(columns, conventions.PHASES):
+            is_screen = columns[name].matching(conventions.OTHER_SCREENS)
+            if is_silent[is_screen].all():
+                yield f"of other screens, by {name!r}", is_screen
     if "zone type" in columns and "attempt" in columns:
         # In Gorilla, a time limit also ends screens that ask nothing, and a trial may be tried again.
         is_first = columns["attempt"].truths() == 1
@@ -61,24 +69,42 @@ def _events(columns: dict[str, Column]) -> Iterator[tuple[str, Mask]]:
 
 
 def _practice(columns: dict[str, Column], request: Request) -> Iterator[tuple[str, Mask]]:
-    """Where the caller names a practice loop's columns, or every row is practice, that is what she has come for."""
+    """Where the caller names a practice loop's columns, that is what she has come for."""
     if matching(filter(None, [request.level, request.correct]), conventions.PRACTICE_COLUMN):
         return
     for names, words in conventions.PRACTICE_ROWS:
         for name in matching(columns, names):
-            is_practice = columns[name].matching(words)
-            if is_practice.any() and not is_practice.all():
-                yield name, is_practice
-    names, words = conventions.MAYBE_PRACTICE
-    for name in matching(columns, names):
-        is_training = columns[name].matching(words)
-        if _comes_first(is_training, ~is_training & ~columns[name].blank, columns):
-            yield name, is_training
+            yield name, columns[name].matching(words)
+    for names, words in conventions.MAYBE_PRACTICE.items():
+        for name in matching(columns, names):
+            is_training = columns[name].matching(words)
+            is_other = _other_trials(columns, name) & ~is_training
+            if _comes_first(is_training, is_other, columns):
+                yield name, is_training
+
+
+def _other_trials(columns: dict[str, Column], name: str) -> Mask:
+    """The rows that a label has a word for. Beside a loop's counter, those that another loop counts."""
+    marks = matching(columns, r".*\.this(trial|rep)?n") if "." in name else [name]
+    return np.any([~columns[mark].blank for mark in marks or [name]], axis=0)
+
+
+def check_one_row_a_trial(trials: Table) -> None:
+    """Gorilla scores every screen that takes a response, so a rating after each decision would count as an error."""
+    if "trial number" not in trials.columns or not matching(trials.columns, "zone type|response type"):
+        return
+    keys = ["trial number", *matching(trials.columns, f"display|{conventions.PEOPLE}")]
+    cells = [trials.columns[name].cells[trials.columns[name].codes] for name in keys]
+    repeats = np.all([each[1:] == each[:-1] for each in cells], axis=0)
+    if repeats.sum() > len(trials) / 4:
+        name = next(iter(matching(trials.columns, "screen( name| number)?|zone name")), "screen")
+        found = ", ".join(trials.columns[name].words[:8]) if name in trials.columns else "…"
+        raise ValueError(f"each trial has several responses. Choose one with rows={{{name!r}: …}}, from: {found}")
 
 
 def _comes_first(early: Mask, late: Mask, columns: dict[str, Column]) -> bool:
-    """Whether the early rows are the fewer, and each comes before the first late one of the same person."""
-    if not early.any() or early.sum() >= late.sum():
+    """Whether the early rows are not the most, and each comes before the first late one of the same person."""
+    if not early.any() or early.sum() > late.sum():
         return False
     people = matching(columns, conventions.PEOPLE)
     person = columns[people[0]].codes if people else np.zeros(len(early), int)

@@ -32,6 +32,8 @@ def coordinates(words: list[str]) -> tuple[float, float, float]:
 
 def as_numbers(text: str) -> Array:
     """Numbers with space between them, and a point or a comma for decimals."""
+    if "#" in text:
+        text = re.sub(r"-?1[.,]#\w+", "nan", text)  # So older Windows programs write a normal that they could not make.
     with warnings.catch_warnings(action="error"):
         try:
             return np.fromstring(text.replace(",", "."), sep=" ") if text.strip() else np.empty(0)

@@ -22,10 +22,10 @@ def read(content: bytes) -> Triangles:
         if keyword["dimensions"] or keyword["binary"]:
             raise ValueError(f"is {keyword[0].strip()}, which is not read. Save it as plain OFF, PLY or OBJ")
         first = first[keyword.end() :] or " ".join(next(lines, (0, []))[1])
-    counts = re.match(r"(\d{1,12}) (\d{1,12})", first)
+    counts = re.match(r"(\d{1,12}) (\d{1,12})(?: (\d{1,12}))?", first)
     if not counts:
         raise ValueError("is not OFF: it does not start with its numbers of vertices and faces")
-    point_count, face_count = map(int, counts.groups())
+    point_count, face_count, edge_count = map(int, counts.groups("0"))
 
     points, corners, sizes = array("d"), array("q"), array("q")
     for number, words in islice(lines, point_count + face_count):
@@ -39,6 +39,6 @@ def read(content: bytes) -> Triangles:
             raise (bad_line(number, words) if next(lines, None) else ValueError(CUT_SHORT)) from None
     if len(sizes) < face_count:
         raise ValueError(CUT_SHORT)
-    if next(lines, None):
+    if next(islice(lines, edge_count, None), None):
         raise ValueError(f"has more lines than the {point_count:,} vertices and {face_count:,} faces that it lists")
     return from_polygons(np.array(points).reshape(-1, 3), np.array(corners), np.maximum(sizes, 0))

@@ -44,12 +44,14 @@ class _Column(NamedTuple):
 
 def read(content: bytes) -> Triangles:
     """Faces of any mix of sizes, or triangle strips."""
-    elements, body = _split(content)
+    elements, body, is_text = _split(content)
     columns: dict[tuple[str, str], _Column] = {}
     position = 0
     for element in elements:
         found, position = _located(element, body, position)
         columns |= {(element.name, each.name): column for each, column in zip(element.properties, found, strict=True)}
+    if is_text and position < len(body):
+        raise ValueError("has more numbers than its header lists")
     if not all(("vertex", axis) in columns for axis in "xyz"):
         raise ValueError("has no vertices with an x, a y and a z")
     points = np.column_stack([_values(columns["vertex", axis], body) for axis in "xyz"]).astype(float)
@@ -63,8 +65,8 @@ def read(content: bytes) -> Triangles:
     return points, np.concatenate(parts)
 
 
-def _split(content: bytes) -> tuple[list[_Element], memoryview]:
-    """What the header describes, and the bytes that it describes."""
+def _split(content: bytes) -> tuple[list[_Element], memoryview, bool]:
+    """What the header describes, the bytes that it describes, and whether those were text."""
     header = _HEADER.match(content)
     if not header:
         is_begun = content[:3].lower() == b"ply"
@@ -76,8 +78,10 @@ def _split(content: bytes) -> tuple[list[_Element], memoryview]:
     line_end = 2 if content.startswith(b"\r\n", header.end()) else 1
     body = memoryview(content)[header.end() + line_end :]
     if encoding == "ascii":
-        return _elements(lines, dict.fromkeys(_TYPES, "=d")), _as_doubles(bytes(body))
-    return _elements(lines, {name: _BYTE_ORDERS[encoding] + code for name, code in _TYPES.items()}), body
+        elements = _elements(lines, dict.fromkeys(_TYPES, "=d"))
+        _add_undeclared(elements, bytes(body))
+        return elements, _as_doubles(bytes(body)), True
+    return _elements(lines, {name: _BYTE_ORDERS[encoding] + code for name, code in _TYPES.items()}), body, False
 
 
 def _elements(lines: list[list[str]], types: dict[str, str]) -> list[_Element]:
@@ -93,6 +97,19 @@ def _elements(lines: list[list[str]], types: dict[str, str]) -> list[_Element]:
             case ["element" | "property", *_]:
                 raise ValueError(f"has {' '.join(words)[:60]!r} in its header, which is not PLY")
     return [element for element in elements if element.records and element.properties]
+
+
+def _add_undeclared(elements: list[_Element], text: bytes) -> None:
+    """Some programs end each line with a colour or a normal that their header leaves out."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    if len(lines) != sum(element.records for element in elements):
+        return
+    first = 0
+    for element in elements:
+        line = _as_doubles(lines[first])
+        undeclared = (len(line) - _walked(element._replace(records=1), line, 0)[1]) // struct.calcsize("d")
+        element.properties.extend([_Property("", "=d")] * undeclared)
+        first += element.records
 
 
 def _as_doubles(text: bytes) -> memoryview:

@@ -21,10 +21,10 @@ def check_count(triangles: int) -> None:
 
 
 def check_corners(corners: Array, points: Array) -> None:
-    """Refuse corners that are not among the points, and points that are nowhere."""
+    """Refuse corners that are not among the points, or that are nowhere."""
     if corners.size and not 0 <= corners.min() <= corners.max() < len(points):
         raise ValueError("has faces that refer to vertices it does not have")
-    if not np.isfinite(points).all():
+    if not np.isfinite(points).all() and not np.isfinite(points[corners]).all():
         raise ValueError("has vertices that are NaN or infinite")
 
 

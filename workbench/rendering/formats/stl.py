@@ -16,7 +16,10 @@ _LOOP = re.compile(r"outer\s+loop((?:\s+vertex\s+\S+\s+\S+\s+\S+)+)\s+endloop")
 
 def read(content: bytes) -> Triangles:
     """A binary file may start with "solid" too, but the high byte of its count of facets is zero."""
-    return _binary(content) if b"\0" in content[:_HEADER_BYTES] else _text(decoded(content).lower())
+    is_text = b"\0" not in content[:_HEADER_BYTES] or re.search(
+        rb"outer\s+loop", content[:2000].replace(b"\0", b"").lower()
+    )
+    return _text(decoded(content).lower()) if is_text else _binary(content)
 
 
 def _binary(content: bytes) -> Triangles:
@@ -36,7 +39,7 @@ def _binary(content: bytes) -> Triangles:
 def _text(text: str) -> Triangles:
     if not text.lstrip().startswith("solid"):
         raise ValueError('is not STL: it is text, and does not start with "solid"')
-    if text.rfind("endsolid") < text.rfind("endloop"):
+    if not re.search(r"end\s*solid", text[text.rfind("endloop") + 1 :]):
         raise ValueError(CUT_SHORT)
     points, sizes = array("d"), array("q")
     for loop in _LOOP.finditer(text):

@@ -1,0 +1,69 @@
+"""The levels and answers that a psychometric fit is given."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench import checks
+from workbench.numerics import Array
+
+MAX_COUNTED = 20_000_000
+
+
+def is_a_staircase(levels: Array, right: Array) -> bool:
+    """Whether the level fell after right answers and rose after wrong ones. Such levels may show no rise."""
+    steps = np.diff(levels)
+    falls, rises = steps[right[:-1] & (steps != 0)] < 0, steps[~right[:-1] & (steps != 0)] > 0
+    return min(len(falls), len(rises)) >= 3 and min(falls.mean(), rises.mean()) >= 0.9
+
+
+def warn_of_pooling(levels: Any) -> None:
+    """A column from `read_trials` knows its table's groups. With more trials than the largest has, it holds several."""
+    for column, groups in getattr(levels, "attrs", {}).get("groups", {}).items():
+        if len(levels) > groups["most_trials"]:
+            warnings.warn(
+                f"This fit pools trials with different values of {column!r}. Fit each by itself, with "
+                f"trials.groupby({column!r}), or give pool=True.",
+                stacklevel=3,
+            )
+            return
+
+
+def from_counts(levels: Any, correct: Any, trials: Any) -> tuple[Array, Array]:
+    """A level and an answer for each trial."""
+    shown = checks.finite_array("levels", levels)
+    right, total = checks.finite_array("correct", correct), checks.finite_array("trials", trials)
+    if shown.ndim != 1 or right.shape != shown.shape or total.shape not in (shown.shape, ()):
+        raise ValueError("With trials=, levels, correct and trials must each have one value a level.")
+    counts = np.column_stack([right, total - right])
+    if (odd := np.abs(counts - counts.round()) > 1e-6).any() or (odd := counts < 0).any():
+        at = odd.any(axis=1).argmax()
+        raise ValueError(
+            f"correct must be the number of right answers, from 0 to trials, but at level {shown[at]:g} it is "
+            f"{right[at]:g} of {counts[at].sum():g}. Multiply a proportion by its trials."
+        )
+    checks.integer("The number of trials", round(counts.sum()), 0, MAX_COUNTED)
+    repeats = counts.round().astype(int).ravel()
+    return shown.repeat(2).repeat(repeats), np.tile([True, False], len(shown)).repeat(repeats)
+
+
+def answered(levels: Any, correct: Any, in_logs: bool) -> tuple[Array, Array, int]:
+    """The levels and answers of the trials that have one, and the number that have none."""
+    name = f"The column {levels.name!r}" if getattr(levels, "name", None) else "levels"
+    answers = pd.Series(np.asarray(correct, dtype=object).ravel())
+    if np.ndim(levels) != 1 or np.shape(levels) != np.shape(correct):
+        raise ValueError(
+            f"levels and correct must each have one value a trial, not {np.shape(levels)} and {np.shape(correct)}."
+        )
+    given = answers.notna().to_numpy()
+    if len(odd := answers[given & ~answers.isin([0, 1])]):
+        raise ValueError(f"correct must be true or false, not {odd.iloc[0]!r}. For counts, also give trials=.")
+    shown = checks.finite_array(name, np.asarray(levels)[given])
+    if in_logs and (shown <= 0).any():
+        raise ValueError(
+            f"{name} has {shown.min():g}, and a Weibull fit takes logs, so it needs levels above 0. "
+            'Leave those trials out, or use shape="normal" or "logistic".'
+        )
+    return shown, answers[given].to_numpy(dtype=bool), int((~given).sum())
