@@ -35,12 +35,12 @@ def fits():
 
 
 def classes(folder):
-    def to_plots(students, own_objects=False):
+    def to_plots(students):
         """In a new kernel that has done its imports, as when the files are dropped on an empty lab."""
-        files = folder / f"{students}-{own_objects}"
+        files = folder / str(students)
         files.mkdir()
         for seed in range(students):
-            simulated_run(files, f"student {seed}", seed, class_code=f"class {seed * own_objects}")
+            simulated_run(files, f"student {seed}", seed)
         code = f"""
 import time
 from workbench.labs import ClassResults
@@ -63,7 +63,6 @@ open({str(folder / "time")!r}, "w").write(str(time.perf_counter() - start))
         "≤ 10×",
         three_hundred <= 10 * thirty,
     )
-    row("Thirty files, each from another class", duration(to_plots(30, own_objects=True)))
 
 
 def the_rest():

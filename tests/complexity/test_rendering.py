@@ -76,6 +76,9 @@ def test_a_bare_mesh_is_shaded_as_a_loaded_one_and_given_normals_are_kept():
     facing = np.tile([0.0, 0, 1], (len(bare[0].vertices), 1))
     own = trimesh.Trimesh(bare[0].vertices, bare[0].faces, vertex_normals=facing, process=False)
     assert len(np.unique(wb.render(own, VIEWS[0]))) <= 2
+    wire = wb.named_object("wire 1")
+    copy = trimesh.Trimesh(wire.vertices, wire.faces, vertex_normals=wire.vertex_normals, process=False)
+    np.testing.assert_array_equal(wb.render(copy, VIEWS), wb.render(wire, VIEWS))
 
 
 def test_a_view_that_would_be_cut_off_is_refused():

@@ -10,6 +10,8 @@ from workbench.numerics.lanes import LANES, padded
 from workbench.rendering.raster import Surface
 
 CREASE_DEGREES = 35
+_MOST_LEAN_DEGREES = 25
+"""Normals that are all this near their faces' round off no corner, wherever they came from."""
 
 
 def welded(vertices: Array, faces: Array) -> tuple[Array, Array]:
@@ -73,8 +75,11 @@ def with_normals(mesh: trimesh.Trimesh, name: str = "The mesh") -> trimesh.Trime
         raise ValueError(
             f"{name} reaches {radius:.3g} half image widths from the centre. Use load_objects to scale it."
         )
-    made_up = trimesh.Trimesh(points, faces, process=False).vertex_normals
-    if not np.allclose(mesh.vertex_normals, made_up, atol=1e-4):
+    normals = np.asarray(mesh.vertex_normals)
+    leans = np.einsum("fci,fi->fc", normals[faces], trimesh.util.unitize(_crossed(points, faces)))
+    if leans.min() > np.cos(np.radians(_MOST_LEAN_DEGREES)):
+        return mesh
+    if not np.allclose(normals, trimesh.Trimesh(points, faces, process=False).vertex_normals, atol=1e-4):
         return mesh
     return shaded(points, faces, mesh.metadata.get("name", ""), mesh.metadata.get("crease", CREASE_DEGREES))
 
