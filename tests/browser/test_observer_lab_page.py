@@ -163,6 +163,8 @@ def test_sliders_tabs_replay_and_toolbar(notebook):
     assert nb.lab.locator(".wb-plot:visible").count() == 2
     nb.press("Stage only")
     assert nb.lab.locator(".wb-stage").bounding_box()["width"] > 1300
+    nb.python("0", "lab.observers = lab.observers[:1]")
+    nb.settle()
     assert_stage_shows_what_is_scored(nb)
 
 

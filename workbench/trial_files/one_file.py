@@ -3,12 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from workbench.numerics import Array
+from workbench.tables.columns import Mask
 from workbench.tables.delimited import read_delimited, read_headless
 from workbench.tables.table import Table
 from workbench.tables.workbooks import read_workbook
@@ -100,27 +101,50 @@ def _read_table(name: str, table: Table, request: Request) -> Reading:
     if is_ours:
         table = own_format.checked(table)
         request = replace(request, level=request.level or "level", correct=request.correct or "correct")
+    found = _found(table, request, is_ours)
+    count_names = None if is_ours else counts.count_columns(found.trials, request.correct)
+    if count_names:
+        return _from_counts(name, found, *count_names)
+    return _from_scores(name, found, request, is_ours)
+
+
+class _Found(NamedTuple):
+    """A table, its level's column, and the trials: the rows that are wanted and have a level."""
+
+    table: Table
+    level: str
+    is_wanted: Mask
+    is_trial: Mask
+    trials: Table
+    skipped: Counter[str]
+
+
+def _found(table: Table, request: Request, is_ours: bool) -> _Found:
     unwanted = rows_to_skip(table, request, is_ours)
     is_wanted = ~np.any([np.zeros(len(table), bool), *unwanted.values()], axis=0)
     level = level_column(table.take(is_wanted), request.level)
     is_trial, skipped = _counted(unwanted | {_NO_LEVEL: table.columns[level].blank})
+    if not is_trial.any():
+        why = "; ".join(f"{count} rows are {what}" for what, count in skipped.items()) or f"column {level!r} is empty"
+        remedy = "" if is_wanted.all() else ". To keep some, name their column in rows="
+        raise ValueError(f"it has no trials: {why}{remedy}")
     if table.cut:
         skipped[f"half written, at line {table.cut}"] = 1
     trials = table.take(is_trial)
-    if not len(trials):
-        why = "; ".join(f"{count} rows are {what}" for what, count in skipped.items()) or f"column {level!r} is empty"
-        raise ValueError(
-            f"it has no trials: {why}" + ". To keep some, name their column in rows=" * bool(set(skipped) - {_NO_LEVEL})
-        )
     check_one_row_a_trial(trials)
+    return _Found(table, level, is_wanted, is_trial, trials, skipped)
 
-    if not is_ours and (count_names := counts.count_columns(trials, request.correct)):
-        places, answers = counts.as_trials(trials, *count_names)
-        used = {"level": level, "correct": count_names[0]}
-        used["wrong" if matching(count_names, conventions.WRONG_COUNTS) else "trials"] = count_names[1]
-        frame = _frame(name, trials, level, count_names).iloc[places].reset_index(drop=True)
-        return Reading(name, _with_answers(frame, answers), used, skipped)
 
+def _from_counts(name: str, found: _Found, right: str, other: str) -> Reading:
+    places, answers = counts.as_trials(found.trials, right, other)
+    role = "wrong" if matching([other], conventions.WRONG_COUNTS) else "trials"
+    used = {"level": found.level, "correct": right, role: other}
+    frame = _frame(name, found.trials, found.level, (right, other)).iloc[places].reset_index(drop=True)
+    return Reading(name, _with_answers(frame, answers), used, found.skipped)
+
+
+def _from_scores(name: str, found: _Found, request: Request, is_ours: bool) -> Reading:
+    table, level, is_wanted, is_trial, trials, skipped = found
     score, *twins = score_columns(trials, request.correct)
     if not is_ours and trials.columns[score].blank.all():
         raise ValueError(f"it has no answers: column {score!r} is empty on every trial. Name another with correct=")
@@ -128,11 +152,15 @@ def _read_table(name: str, table: Table, request: Request) -> Reading:
     if given.columns and not request.correct and not twins:
         check_is_no_answer_key(trials, score, given.columns[0])
     answers = np.where(given.silent, np.nan, scores(trials, score, given.silent))
-    used = {"level": level, "correct": score} | ({"response": " and ".join(given.columns)} if given.columns else {})
-    if scored := int((table.columns[level].blank & is_wanted & ~table.columns[score].blank).sum()):
-        skipped = skipped - Counter({_NO_LEVEL: scored}) + Counter({"with a score but no level": scored})
+
+    used = {"level": level, "correct": score}
+    if given.columns:
+        used["response"] = " and ".join(given.columns)
+    only_scored = int((is_wanted & ~is_trial & ~table.columns[score].blank).sum())
+    skipped = skipped - Counter({_NO_LEVEL: only_scored}) + Counter({"with a score but no level": only_scored})
     remarks = ("a withheld response is an answer, since some are scored right",) if given.withholding else ()
-    return Reading(name, _with_answers(_frame(name, trials, level, (score,)), answers), used, skipped, remarks, is_ours)
+    frame = _with_answers(_frame(name, trials, level, (score,)), answers)
+    return Reading(name, frame, used, skipped, remarks, is_ours)
 
 
 def _counted(unwanted: dict[str, Array]) -> tuple[Array, Counter[str]]:
