@@ -50,8 +50,10 @@ class App(ipywidgets.VBox):
         """Show one of the `PAGES`."""
         if title not in self._open:
             self._open[title] = self._opened(title)
-        for other, page in self._open.items():
-            page.layout.display = None if other == title else "none"
+        # The others go first, or for a moment two pages would be in view.
+        for other in self._open.keys() - {title}:
+            self._open[other].layout.display = "none"
+        self._open[title].layout.display = None
         self.children = [self._bar, *self._open.values()]
         self._menu.chosen = title
         self._keeper.go_to(file_stem(title))
