@@ -8,6 +8,7 @@ import pandas as pd
 
 from workbench import checks
 from workbench.numerics import Array
+from workbench.numerics.counts import one_by_one
 
 MAX_COUNTED = 20_000_000
 
@@ -38,15 +39,16 @@ def from_counts(levels: Any, correct: Any, trials: Any) -> tuple[Array, Array]:
     if shown.ndim != 1 or right.shape != shown.shape or total.shape not in (shown.shape, ()):
         raise ValueError("With trials=, levels, correct and trials must each have one value a level.")
     counts = np.column_stack([right, total - right])
-    if (odd := np.abs(counts - counts.round()) > 1e-6).any() or (odd := counts < 0).any():
+    odd = (counts < 0) | (np.abs(counts - counts.round()) > 1e-6)
+    if odd.any():
         at = odd.any(axis=1).argmax()
         raise ValueError(
             f"correct must be the number of right answers, from 0 to trials, but at level {shown[at]:g} it is "
             f"{right[at]:g} of {counts[at].sum():g}. Multiply a proportion by its trials."
         )
     checks.integer("The number of trials", round(counts.sum()), 0, MAX_COUNTED)
-    repeats = counts.round().astype(int).ravel()
-    return shown.repeat(2).repeat(repeats), np.tile([True, False], len(shown)).repeat(repeats)
+    places, answers = one_by_one(right, total - right)
+    return shown[places], answers
 
 
 def answered(levels: Any, correct: Any, in_logs: bool) -> tuple[Array, Array, int]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from workbench.numerics import Array
+from workbench.numerics.counts import one_by_one
 from workbench.tables.numerals import is_numeral
 from workbench.tables.table import Row, Table
 from workbench.trial_files import conventions
@@ -63,8 +64,8 @@ def as_trials(table: Table, right_name: str, total_name: str) -> tuple[Array, Ar
         raise ValueError(f"its {total_name!r} is a running total. It needs a column of 1 and 0, named with correct=")
     if total.sum() > MAX_TRIALS:
         raise ValueError(f"it counts over {MAX_TRIALS:,} trials. Give the counts to fit_psychometric, with trials=")
-    repeats = np.column_stack([right, total - right]).astype(int).ravel()
-    return np.arange(len(table)).repeat(2).repeat(repeats), np.tile([1.0, 0.0], len(table)).repeat(repeats)
+    places, answers = one_by_one(right, total - right)
+    return places, answers.astype(float)
 
 
 def _checked(table: Table, right_name: str, total_name: str) -> tuple[Array, Array]:

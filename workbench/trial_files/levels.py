@@ -26,13 +26,12 @@ def level_column(table: Table, named: str | None) -> str:
     possible = [name for name in possible if not matching([name], conventions.PRACTICE_COLUMN)] or possible
     for decisive in conventions.DECISIVE_LEVELS:
         possible = matching(possible, decisive) or possible
-    if all(
-        name in numbers and np.array_equal(numbers[name], numbers[possible[0]], equal_nan=True) for name in possible
-    ):
-        return possible[0]
-    if len(possible) > 1:
-        raise UnknownColumns(f"several columns could be 'level' ({', '.join(possible)}); name one with level=")
-    return possible[0]
+    first, *others = possible
+    for other in others:
+        are_numbers = first in numbers and other in numbers
+        if not (are_numbers and np.array_equal(numbers[first], numbers[other], equal_nan=True)):
+            raise UnknownColumns(f"several columns could be 'level' ({', '.join(possible)}); name one with level=")
+    return first
 
 
 def _numbers(table: Table, name: str) -> Array | None:

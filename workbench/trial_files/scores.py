@@ -48,9 +48,13 @@ def scores(trials: Table, name: str, silent: Array | None = None) -> Array:
         raise trials.bad_cell(
             name, odd, "is not true or false, 1 or 0. If that is the answer key, name the score with correct="
         )
-    if silent is None or not (unexplained := minus_one & ~silent).any() or not (found[~silent] == 0).any():
-        return np.where(minus_one, 0, found)
-    raise trials.bad_cell(name, unexplained, "beside 0 and 1 could mean wrong, or no answer. Make it 0, or empty")
+    if silent is not None:
+        unexplained = minus_one & ~silent
+        has_zeros = (found[~silent] == 0).any()
+        if unexplained.any() and has_zeros:
+            fault = "beside 0 and 1 could mean wrong, or no answer. Make it 0, or empty"
+            raise trials.bad_cell(name, unexplained, fault)
+    return np.where(minus_one, 0, found)
 
 
 def _is_stale(name: str, column: Column) -> bool:
