@@ -117,7 +117,8 @@ def experiment(open_notebook):
         nb.run_all()
         nb.show_lab(".wb-screen form")
         nb.lab.get_by_label("Pseudonym").press("Enter")
-        screen, times = nb.lab.locator(".wb-screen"), []
+        screen = nb.lab.locator(".wb-screen")
+        times = []
         while len(times) < 35:
             nb.page.wait_for_function("['page', 'trial'].includes(document.querySelector('.wb-screen').dataset.state)")
             is_trial = screen.get_attribute("data-state") == "trial"

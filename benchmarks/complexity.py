@@ -39,7 +39,8 @@ def panels():
     for name in ("geometric", "wires", "peas"):
         meshes = wb.object_set(name)
         design = Design(Objects(meshes), Settings())
-        slow, expected = plain_panel(meshes, design, baseline.render)[0], plain_panel(meshes, design, our_images)[1]
+        slow = plain_panel(meshes, design, baseline.render)[0]
+        expected = plain_panel(meshes, design, our_images)[1]
         seeds = iter(range(1, 99))
 
         def run(threads, meshes=meshes, seeds=seeds):
@@ -58,7 +59,8 @@ def panels():
 
 
 def scale():
-    objects, seeds = Objects(wb.object_set("geometric")), iter(range(100, 199))
+    objects = Objects(wb.object_set("geometric"))
+    seeds = iter(range(100, 199))
     first = seconds(lambda: next(each for _, each in measuring(Design(objects, Settings(seed=next(seeds)))) if each))
     within("The first point of the curve", first, 0.5)
     for views in (24_576, 245_760):

@@ -78,7 +78,8 @@ def small_files_that_claim_much(folder):
     book.save(folder / "far.xlsx")
     within("A workbook with a space in its last cell is read", seconds(partial(quietly, folder / "far.xlsx"), 1), 1)
 
-    file, ball = Gltf(), trimesh.creation.icosphere(5)
+    file = Gltf()
+    ball = trimesh.creation.icosphere(5)
     primitive = {
         "attributes": {"POSITION": file.accessor(ball.vertices)},
         "indices": file.accessor(ball.faces.ravel(), "u2"),

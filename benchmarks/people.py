@@ -55,7 +55,8 @@ open({str(folder / "time")!r}, "w").write(str(time.perf_counter() - start))
         in_new_process(code)
         return float((folder / "time").read_text())
 
-    thirty, three_hundred = to_plots(30), to_plots(300)
+    thirty = to_plots(30)
+    three_hundred = to_plots(300)
     within("Thirty files to the class's plots", thirty, 3)
     row(
         "300 files",
@@ -67,7 +68,8 @@ open({str(folder / "time")!r}, "w").write(str(time.perf_counter() - start))
 
 def the_rest():
     task = wb.WireTask(wb.Wire.random(seed=3, n_vertices=20), learned_views=Rotation.random(100, rng=0))
-    head, views = wb.named_object("synthetic head 2"), Rotation.random(1000, rng=0)
+    head = wb.named_object("synthetic head 2")
+    views = Rotation.random(1000, rng=0)
     noisy = task.templates[:3] + np.random.default_rng(0).normal(0, 0.1, (3, 20, 2))
     design = pd.DataFrame(itertools.product(range(300), range(4), range(2)), columns=["who", "a", "b"])
     design["y"] = np.random.default_rng(0).normal(size=len(design))

@@ -19,7 +19,8 @@ from tests.twins import ScoresOnly
 from workbench.wires import studies
 from workbench.wires.wire import TEACHING_WIRE
 
-TASK, VERTICES = wb.WireTask(TEACHING_WIRE), TEACHING_WIRE.vertices.copy()
+TASK = wb.WireTask(TEACHING_WIRE)
+VERTICES = TEACHING_WIRE.vertices.copy()
 
 
 def affine():

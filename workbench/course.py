@@ -49,7 +49,8 @@ def check(name: str, answer: Any, class_code: str | None = None) -> None:
     if answer is ...:
         print("Put your answer in place of the three dots, and run the cell again.")
         return
-    given, right = checks.number("The answer", getattr(answer, "value", answer)), _solved(name, class_code)
+    given = checks.number("The answer", getattr(answer, "value", answer))
+    right = _solved(name, class_code)
     if right / exercise.within <= given <= right * exercise.within or given == float(f"{right:.2g}"):
         print("✓ Right.")
     else:

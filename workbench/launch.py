@@ -27,7 +27,8 @@ def copy_notebooks(folder: Path) -> list[str]:
     copied = set(record.read_text(encoding="utf-8").split()) if record.exists() else set()
     kept = []
     for source in shipped_notebooks():
-        target, content = folder / source.name, source.read_bytes()
+        target = folder / source.name
+        content = source.read_bytes()
         if not target.exists() or _digest(target.read_bytes()) in copied:
             target.write_bytes(content)
             copied.add(_digest(content))

@@ -15,7 +15,8 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 
 _QUOTA = Path("/sys/fs/cgroup/cpu.max")
-_AHEAD_ON_A_CLUSTER, _BYTES_AHEAD = 256, 200_000_000
+_AHEAD_ON_A_CLUSTER = 256
+_BYTES_AHEAD = 200_000_000
 _abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
 
 

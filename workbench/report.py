@@ -58,7 +58,8 @@ def mesh_complexity(
     if len(files) > 1:
         check_criterion(criterion, len(files))
     result = view_complexity(load_objects(files, equal_size=equal_size, up=up, size=size), size=size, **options)
-    found, settings = result.estimate(criterion), result.settings
+    found = result.estimate(criterion)
+    settings = result.settings
     lines = [f"Objects: {', '.join(result.names)}", f"View complexity at {criterion:.0%} correct: {found}"]
     if found.plateau:
         lines.append(

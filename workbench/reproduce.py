@@ -23,7 +23,8 @@ def wires(objects: int, trials: int, seed: int, executor: Executor | None) -> Re
     """Liu and Kersten's claims and figures."""
     with tqdm(total=2 * len(KINDS), desc="Wires", leave=False, disable=None) as bar:
         found = liu_kersten_1998.simulate(objects, trials, seed, executor, bar.update)
-    table, grid = claims_table(liu_kersten_1998.all_claims(found)), found.grid
+    table = claims_table(liu_kersten_1998.all_claims(found))
+    grid = found.grid
     return Report(
         f"Liu & Kersten (1998), simulated on {objects} random wires of each class, "
         f"with {trials:,} trials a threshold and seed {seed}.\n"
@@ -46,7 +47,8 @@ def wires(objects: int, trials: int, seed: int, executor: Executor | None) -> Re
 
 def shadows() -> Report:
     """Kersten's claims about depth from a shadow."""
-    table, inference = claims_table(kersten_1999.all_claims()), ShadowInference()
+    table = claims_table(kersten_1999.all_claims())
+    inference = ShadowInference()
     figures = {
         "shadows-posterior": shadow_plots.bayes_rule(inference),
         "shadows-robustness": shadow_plots.light_and_depth(inference),
@@ -78,7 +80,8 @@ def complexity_experiments(max_views: int, seed: int, executor: Executor | None)
 
 def complexity_beyond(max_views: int, seed: int, executor: Executor | None) -> Report:
     """Where wires and peas level off, or how far they are from it."""
-    panels, rows = tjan_legge_1998.beyond(max_views, seed, executor), []
+    panels = tjan_legge_1998.beyond(max_views, seed, executor)
+    rows = []
     for name, result in panels.items():
         known, unknown = (result.snrs(known=known).mean(axis=0) for known in (True, False))
         for size, low, high in list(zip(result.sizes, known, unknown, strict=True))[::-2][2::-1]:

@@ -19,7 +19,8 @@ def score(images, views, gamma, m):
     angles = 2 * np.pi * np.arange(m) / m
     both = np.concatenate([views, views[:, ::-1]])
     T = np.concatenate([both @ [[np.cos(a), np.sin(a)], [-np.sin(a), np.cos(a)]] for a in angles])
-    n, lam = T.shape[1], (SIGMA / gamma) ** 2
+    n = T.shape[1]
+    lam = (SIGMA / gamma) ** 2
     Q = T.transpose(0, 2, 1) @ T + lam * np.eye(2)
     inv = np.linalg.inv(Q)
     energy = ((images**2).sum((1, 2)) - (images.sum(1) ** 2).sum(1) / (n + lam))[:, None]
@@ -34,11 +35,14 @@ def score(images, views, gamma, m):
 
 def threshold(vertices, gamma, m, trials=2000, seed=0):
     """75% threshold on novel views: climb by x1.4, bisect three times, interpolate."""
-    rng, views = np.random.default_rng(seed), learned_views(vertices)
+    rng = np.random.default_rng(seed)
+    views = learned_views(vertices)
     posed = (vertices @ Rotation.from_quat(rng.normal(size=(trials, 4))).as_matrix())[..., :2]
     target = score(posed + SIGMA * rng.normal(size=posed.shape), views, gamma, m)
     noise = rng.normal(size=posed.shape)
-    low, high, bisections = (SIGMA, 0.5), None, 0
+    low = (SIGMA, 0.5)
+    high = None
+    bisections = 0
     while bisections < 3:
         sd = 1.4 * low[0] if high is None else np.sqrt(low[0] * high[0])
         bisections += high is not None

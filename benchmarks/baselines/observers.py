@@ -108,7 +108,8 @@ def threshold(f, V, cond, N=4000, seed=0, s=SIGMA):
     P = views(V)[r.integers(11, size=N)] if cond == "learned" else (V @ R.random(N, rng=r).as_matrix())[..., :2]
     t = f(V, P + s * r.normal(size=P.shape))
     z = r.normal(size=P.shape)
-    lo, hi = s, s * 30
+    lo = s
+    hi = s * 30
     for _ in range(11):
         m = (lo * hi) ** 0.5
         q = f(V, P + m * z)

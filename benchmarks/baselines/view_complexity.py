@@ -21,28 +21,39 @@ def render(verts, normals, faces, rots, size=128):
     p = np.empty((len(verts), 4))  # column, row, depth, grey
     half = size / 2
     for view in range(len(rots)):
-        R, img = rots[view], out[view]
+        R = rots[view]
+        img = out[view]
         depth[:] = -1e9
         lx = LIGHT[0] * R[0, 0] + LIGHT[1] * R[1, 0] + LIGHT[2] * R[2, 0]
         ly = LIGHT[0] * R[0, 1] + LIGHT[1] * R[1, 1] + LIGHT[2] * R[2, 1]
         lz = LIGHT[0] * R[0, 2] + LIGHT[1] * R[1, 2] + LIGHT[2] * R[2, 2]
         for i in range(len(verts)):
-            x, y, z = verts[i, 0], verts[i, 1], verts[i, 2]
+            x = verts[i, 0]
+            y = verts[i, 1]
+            z = verts[i, 2]
             p[i, 0] = half - 0.5 + half * (R[0, 0] * x + R[0, 1] * y + R[0, 2] * z)
             p[i, 1] = half - 0.5 - half * (R[1, 0] * x + R[1, 1] * y + R[1, 2] * z)
             p[i, 2] = R[2, 0] * x + R[2, 1] * y + R[2, 2] * z
             p[i, 3] = 255 * max(0.0, normals[i, 0] * lx + normals[i, 1] * ly + normals[i, 2] * lz)
         for f in range(len(faces)):
-            a, b, c = faces[f, 0], faces[f, 1], faces[f, 2]
-            ux, uy = p[b, 0] - p[a, 0], p[b, 1] - p[a, 1]
-            vx, vy = p[c, 0] - p[a, 0], p[c, 1] - p[a, 1]
+            a = faces[f, 0]
+            b = faces[f, 1]
+            c = faces[f, 2]
+            ux = p[b, 0] - p[a, 0]
+            uy = p[b, 1] - p[a, 1]
+            vx = p[c, 0] - p[a, 0]
+            vy = p[c, 1] - p[a, 1]
             area = ux * vy - uy * vx
             if area > -1e-9:  # back face
                 continue
-            uz, vz = p[b, 2] - p[a, 2], p[c, 2] - p[a, 2]
-            ug, vg = p[b, 3] - p[a, 3], p[c, 3] - p[a, 3]
-            zx, zy = (uz * vy - vz * uy) / area, (vz * ux - uz * vx) / area
-            gx, gy = (ug * vy - vg * uy) / area, (vg * ux - ug * vx) / area
+            uz = p[b, 2] - p[a, 2]
+            vz = p[c, 2] - p[a, 2]
+            ug = p[b, 3] - p[a, 3]
+            vg = p[c, 3] - p[a, 3]
+            zx = (uz * vy - vz * uy) / area
+            zy = (vz * ux - uz * vx) / area
+            gx = (ug * vy - vg * uy) / area
+            gy = (vg * ux - ug * vx) / area
             z0 = p[a, 2] - zx * p[a, 0] - zy * p[a, 1]
             g0 = p[a, 3] - gx * p[a, 0] - gy * p[a, 1] + 0.5
             if p[a, 1] > p[b, 1]:
@@ -51,7 +62,12 @@ def render(verts, normals, faces, rots, size=128):
                 b, c = c, b
             if p[a, 1] > p[b, 1]:
                 a, b = b, a
-            xa, ya, xb, yb, xc, yc = p[a, 0], p[a, 1], p[b, 0], p[b, 1], p[c, 0], p[c, 1]
+            xa = p[a, 0]
+            ya = p[a, 1]
+            xb = p[b, 0]
+            yb = p[b, 1]
+            xc = p[c, 0]
+            yc = p[c, 1]
             sac = (xc - xa) / (yc - ya)
             sab = (xb - xa) / max(yb - ya, 1e-12)
             sbc = (xc - xb) / max(yc - yb, 1e-12)
@@ -86,7 +102,8 @@ def dot_products(meshes, rots, noise, render, size=128, chunk=1024):
 
 def accuracy(s, A, NT, test, batch=4):
     """Proportion correct at s = a/sigma.  A = XT - TT/2; trial t shows test view test[t]."""
-    s, right = np.float32(s), 0
+    s = np.float32(s)
+    right = 0
     for t in range(0, len(test), batch):
         x = test[t : t + batch]
         z = s * s * A[x] + s * NT[t : t + batch]
@@ -99,15 +116,18 @@ def accuracy(s, A, NT, test, batch=4):
 def thresholds(XT, NT, TT, criterion=0.79, steps=12):
     """Threshold SNR (4 test sets, sizes) by bisection of log10 SNR in [-1, 4]."""
     sizes = SIZES[TT.shape[1] >= SIZES]
-    A, out = XT - TT / 2, np.empty((4, len(sizes)))
+    A = XT - TT / 2
+    out = np.empty((4, len(sizes)))
     t = np.arange(len(NT))
     for k in range(4):
-        obj, view = (t + k) % 3, 8 * k + (t + k) // 3 % 8
+        obj = (t + k) % 3
+        view = 8 * k + (t + k) // 3 % 8
         energy = TT[obj, view].mean()
         for m, n in enumerate(sizes):
             first = 8 * k // n * n  # footnote 5: the task must hold the test views
             task = np.s_[:, :, first : first + n]
-            lo, hi = -1.0, 4.0
+            lo = -1.0
+            hi = 4.0
             for _ in range(steps):
                 mid = (lo + hi) / 2
                 if accuracy(np.sqrt(10**mid / energy), A[task], NT[task], 32 * obj + view) < criterion:

@@ -23,7 +23,8 @@ def accuracies(design: Design, evidence: Sequence[Evidence], views: Sequence[int
 
     For unknown views, the shown view's own template is left out of the observer's memory.
     """
-    (sets, trials), count = design.shown.shape, len(evidence)
+    sets, trials = design.shown.shape
+    count = len(evidence)
     truth, weights = np.zeros((2, sets, evidence[0].summed.shape[2]), np.float32)
     truth[:, :trials] = design.shown % count
     for k, shown in enumerate(design.shown % count):
@@ -32,7 +33,8 @@ def accuracies(design: Design, evidence: Sequence[Evidence], views: Sequence[int
     logs = np.empty((sets, count, *evidence[0].summed.shape[1:]), np.float32)
     for rule, known in itertools.product(range(len(RULES)), (0, 1)):
         for index, parts in enumerate(evidence):
-            is_shown, others = (truth == index)[:, None], parts[rule]
+            is_shown = (truth == index)[:, None]
+            others = parts[rule]
             logs[:, index] = np.where(is_shown, (log_add, np.maximum)[rule](others, 0), others) if known else others
             # The ideal rule averages over the stored views, and the nearest-neighbour rule ignores their number.
             stored = views[index] - is_shown * (1 - known) if rule == 0 else 1
@@ -54,7 +56,8 @@ def crossing(proportions: Array, criterion: float) -> Array:
 @cache
 def _spline() -> tuple[Array, Array]:
     """A cubic spline in s as weights on the nearest rungs, and the first of those, for each of `SNRS`."""
-    rungs, wanted = np.sqrt(LADDER), np.sqrt(SNRS)
+    rungs = np.sqrt(LADDER)
+    wanted = np.sqrt(SNRS)
     firsts = np.clip(np.searchsorted(rungs, wanted) - _REACH // 2, 0, len(rungs) - _REACH)
     weights = np.empty((len(wanted), _REACH), np.float32)
     for first in np.unique(firsts):
@@ -73,11 +76,13 @@ def _proportions(logs: Array, truth: Array, weights: Array, spline: Array, first
                 shown = load(truth, k * trials + trial)
                 right = wrong = full(logs, -1e35)
                 for index in range(objects):
-                    value, first = full(logs, 0), ((k * objects + index) * rungs + firsts[snr]) * trials + trial
+                    value = full(logs, 0)
+                    first = ((k * objects + index) * rungs + firsts[snr]) * trials + trial
                     for rung in range(_REACH):
                         value += spline[snr, rung] * load(logs, first + rung * trials)
                     other = (shown - index) * (shown - index) > 0.5
-                    right, wrong = where(other, right, value), where(other, maximum(wrong, value), wrong)
+                    right = where(other, right, value)
+                    wrong = where(other, maximum(wrong, value), wrong)
                 correct += where(right > wrong, load(weights, k * trials + trial), 0)
             found[k, snr] = total(correct)
     return found

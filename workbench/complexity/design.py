@@ -25,8 +25,13 @@ CHUNK = 1024
 """Views are drawn, and work goes out, in blocks of this many."""
 NOISE_STEPS = 32
 """Noise is kept as signed bytes, with this many steps to its standard deviation."""
-MAX_OBJECTS, MAX_VIEWS, MAX_TEST_SETS, MAX_TRIALS, MAX_SIZE = 100, 10_000_000, 64, 10_000, 256
-_MAX_TRIAL_RECORDS, _MAX_PROBE_BYTES = 1_000_000, 200_000_000
+MAX_OBJECTS = 100
+MAX_VIEWS = 10_000_000
+MAX_TEST_SETS = 64
+MAX_TRIALS = 10_000
+MAX_SIZE = 256
+_MAX_TRIAL_RECORDS = 1_000_000
+_MAX_PROBE_BYTES = 200_000_000
 _VIEWS, _NOISE = range(2)
 
 
@@ -101,7 +106,8 @@ class Design:
     settings: Settings
 
     def __post_init__(self) -> None:
-        settings, count = self.settings, len(self.objects)
+        settings = self.settings
+        count = len(self.objects)
         if settings.trials < TEST_VIEWS * count:
             raise ValueError(
                 f"trials must be at least {TEST_VIEWS * count} to show every test view of {count} objects."
@@ -171,7 +177,9 @@ def checked_priors(priors: Any) -> tuple[float, ...] | None:
 
 def indistinguishable(design: Design) -> str:
     """Why the task has no answer, if two objects look the same from every side or one is never seen."""
-    views, camera, names = design.views(0, 0, TEST_VIEWS), design.settings.camera, design.objects.names
+    views = design.views(0, 0, TEST_VIEWS)
+    camera = design.settings.camera
+    names = design.objects.names
     images = [camera.tiled(surface, views).ravel().astype(np.float32) for surface in design.objects.surfaces]
     for second, image in enumerate(images):
         if not image.any():

@@ -90,11 +90,9 @@ def evidence_in(comparison: Comparison, probes: Probes, firsts: Array, count: in
 
 def chunk_evidence(design: Design, index: int, start: int, stop: int) -> Evidence:
     """The evidence of a range of one object's views. This is the unit of work that goes to other cores."""
-    probes, firsts, views = (
-        probes_of(design),
-        np.zeros(design.settings.test_sets, int),
-        design.views(index, start, stop),
-    )
+    probes = probes_of(design)
+    firsts = np.zeros(design.settings.test_sets, int)
+    views = design.views(index, start, stop)
     found = None
     for first in range(0, len(views), _BLOCK):
         images = design.settings.camera.tiled(design.objects.surfaces[index], views[first : first + _BLOCK])
@@ -108,7 +106,8 @@ def chunk_evidence(design: Design, index: int, start: int, stop: int) -> Evidenc
 
 @lru_cache(maxsize=1)
 def _probes(design: Design) -> Probes:
-    tests, trials = design.test_images(), design.settings.trials
+    tests = design.test_images()
+    trials = design.settings.trials
     flat = tests.reshape(-1, design.pixels)
     packed = pack(np.concatenate([design.noise(trials), (flat ^ 128).view(np.int8)]))
     dots, _, energies = products(flat, packed)
@@ -135,7 +134,8 @@ def _distances(
     noise = np.zeros((len(sums), (trials + LANES - 1) // LANES * LANES), np.float32)
     for t in range(len(sums)):
         for strip in range((trials + STRIP - 1) // STRIP):
-            source, target = dots[strip, t], noise[t, strip * STRIP : trials]
+            source = dots[strip, t]
+            target = noise[t, strip * STRIP : trials]
             for i in range(min(STRIP, len(target))):
                 target[i] = np.float32(source[i]) * np.float32(1 / NOISE_STEPS)
         for k in range(sets):
@@ -154,18 +154,25 @@ def _distances(
 def _sums(comparison: Comparison, own_noise: Array, gains: Array, firsts: Array, count: int) -> tuple[Array, Array]:
     """The largest term of each sum, and the sum of exp(term − largest)."""
     distances, noise = comparison
-    (sets, rungs), trials, width = gains.shape, noise.shape[1], distances.shape[2]
-    best, mass = np.empty((sets, rungs, trials), np.float32), np.empty((sets, rungs, trials), np.float32)
+    sets, rungs = gains.shape
+    trials = noise.shape[1]
+    width = distances.shape[2]
+    best = np.empty((sets, rungs, trials), np.float32)
+    mass = np.empty((sets, rungs, trials), np.float32)
     near = np.empty((count, 2, LANES), np.float32)
     for k in range(sets):
         for trial in range(0, trials, LANES):
-            own, entry = load(own_noise, k * trials + trial), (trial + k) % (width - LANES)
+            own = load(own_noise, k * trials + trial)
+            entry = (trial + k) % (width - LANES)
             for t in range(count):
                 store(near, 2 * LANES * t, load(distances, ((firsts[k] + t) * sets + k) * width + entry))
                 store(near, 2 * LANES * t + LANES, load(noise, (firsts[k] + t) * trials + trial) - own)
             for rung in range(rungs):
-                s, top, total = gains[k, rung], full(best, -1e35), full(best, 0)
-                half, in_bits = full(best, -0.5 * s), full(best, s / math.log(2))
+                s = gains[k, rung]
+                top = full(best, -1e35)
+                total = full(best, 0)
+                half = full(best, -0.5 * s)
+                in_bits = full(best, s / math.log(2))
                 for t in range(count):
                     top = maximum(top, half * load(near, 2 * LANES * t) + load(near, 2 * LANES * t + LANES))
                 floor = top - (_NEGLIGIBLE / s + 1e-6 * maximum(top, 0 - top))

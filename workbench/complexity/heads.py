@@ -70,8 +70,12 @@ def _features(x: Array, y: Array, varied: Callable[[float, float], float]) -> Ar
     def bump(across: float, up: float | Array, wide: float | Array, tall: float | Array) -> Array:
         return np.exp(-(((x - across) / wide) ** 2) - ((y - up) / tall) ** 2)
 
-    eye, tip, mouth = varied(3.15, 0.06), -varied(3.7, 0.08), -varied(7.1, 0.04)
-    nose, lips, smile = varied(1.0, 0.13), varied(2.1, 0.1), mouth + varied(0.02, 1) * x**2
+    eye = varied(3.15, 0.06)
+    tip = -varied(3.7, 0.08)
+    mouth = -varied(7.1, 0.04)
+    nose = varied(1.0, 0.13)
+    lips = varied(2.1, 0.1)
+    smile = mouth + varied(0.02, 1) * x**2
     ridge = bump(0, tip, nose * (1 + 0.08 * (tip - y).clip(-4, 0)), np.where(y > tip, 3.0, 0.85))
     return (
         varied(2.3, 0.14) * ridge

@@ -12,7 +12,8 @@ from workbench.numerics import Array, kernel, log_sum_exp
 from workbench.rendering.display import srgb
 from workbench.rendering.raster import untiled
 
-LIVE_VIEWS, _BLOCK = 1024, 128
+LIVE_VIEWS = 1024
+_BLOCK = 128
 BACKGROUND = 0.35
 """The display's luminance behind the object, from 0 to 1. On black, half of the noise would be clipped."""
 
@@ -40,7 +41,8 @@ class Memory:
     """The first 1,024 views of each object, and one pattern of noise."""
 
     def __init__(self, design: Design) -> None:
-        self._design, self._noise = design, design.noise(1)[0]
+        self._design = design
+        self._noise = design.noise(1)[0]
         # One large array goes back to the system when it is freed, where the allocator would keep smaller ones.
         self._templates = np.empty((len(design.objects), LIVE_VIEWS, design.pixels), np.uint8)
         for index, start in itertools.product(range(len(design.objects)), range(0, LIVE_VIEWS, _BLOCK)):
@@ -50,7 +52,8 @@ class Memory:
 
     def observe(self, index: int, rotation: Array, contrast: float, noise_sd: float, views: int) -> Trial:
         """Show one object to an observer that stores ``views`` of each. White is ``contrast`` above the background."""
-        design, gain = self._design, contrast / 255 / noise_sd
+        design = self._design
+        gain = contrast / 255 / noise_sd
         camera = design.settings.camera
         view = camera.tiled(design.objects.surfaces[index], rotation[None])[0]
         with_view = np.array([_dots(templates[:views], view.astype(np.int16)) for templates in self._templates])
@@ -95,7 +98,9 @@ def _dots(templates: Array, probe: Array) -> Array:
     for t in range(len(templates)):
         # 4,096 products at a time cannot overflow 32 bits, which vectorise twice as wide as 64.
         for first in range(0, len(probe), 4096):
-            pixels, weights, part = templates[t, first : first + 4096], probe[first : first + 4096], np.int32(0)
+            pixels = templates[t, first : first + 4096]
+            weights = probe[first : first + 4096]
+            part = np.int32(0)
             for i in range(len(pixels)):
                 part = np.int32(part + np.int32(np.int16(pixels[i])) * np.int32(weights[i]))
             found[t] += part

@@ -90,7 +90,8 @@ def view_complexity(
 
 def measuring(design: Design, executor: Executor | None = None) -> Progress:
     """Yield the share that is done, with the result so far whenever it has grown. Closing the generator cancels."""
-    settings, count = design.settings, len(design.objects)
+    settings = design.settings
+    count = len(design.objects)
     done: list[Array] = []
 
     def result(problem: str = "") -> ComplexityResult:

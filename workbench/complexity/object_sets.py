@@ -13,7 +13,9 @@ from workbench.complexity.solids import Solid, centred, joined, ring, rod
 from workbench.numerics import Array
 from workbench.rendering.surfaces import CREASE_DEGREES, shaded
 
-_SEGMENT, _SEGMENTS, _WIRE_RADIUS = 0.53, 5, 0.015
+_SEGMENT = 0.53
+_SEGMENTS = 5
+_WIRE_RADIUS = 0.015
 
 
 def object_set(name: str) -> list[trimesh.Trimesh]:
@@ -91,7 +93,8 @@ def _wishbone() -> Solid:
 
 
 def _damper() -> Solid:
-    along, around = np.linspace(0, 1, 61)[:, None], 2 * np.pi * np.arange(8) / 8
+    along = np.linspace(0, 1, 61)[:, None]
+    around = 2 * np.pi * np.arange(8) / 8
     coil = (0.2 + 0.035 * np.cos(around)) * np.exp(10j * np.pi * along)
     spring = solids.sheet(np.stack([coil.real, 0.85 * along - 0.3 + 0.035 * np.sin(around), coil.imag], axis=-1))
     seats = [rod((0, y, 0), (0, y + 0.05, 0), 0.26, 24) for y in (-0.35, 0.55)]

@@ -37,7 +37,8 @@ def fit_bilinear(views: Any, snrs: Any) -> Bilinear:
 
     The best breakpoint is a data point, or where a line through the first few meets the mean of the rest.
     """
-    x, y = np.log10(views), np.asarray(snrs, dtype=float)
+    x = np.log10(views)
+    y = np.asarray(snrs, dtype=float)
     candidates = list(x[1:])
     for split in range(2, len(x)):
         slope, intercept = _line(x[:split], y[:split])
@@ -156,7 +157,8 @@ class ComplexityResult:
 
     def estimate(self, criterion: float = CRITERION) -> Complexity:
         """VX at a criterion, from the ideal observer's thresholds."""
-        snrs, unknown = self.snrs(criterion), self.snrs(criterion, known=False)
+        snrs = self.snrs(criterion)
+        unknown = self.snrs(criterion, known=False)
         if self.problem:
             return Complexity(reason=self.problem)
         if not self.complete:
@@ -171,7 +173,8 @@ class ComplexityResult:
         if gap > PLATEAU_GAP:
             return Complexity(gap=gap, more_than=self.sizes[-1], fits=fits, reason="the curve has not levelled off")
         breakpoints = np.array([fit.breakpoint for fit in fits])
-        views, error = float(10 ** breakpoints.mean()), float(10 ** (breakpoints.std(ddof=1) / math.sqrt(len(fits))))
+        views = float(10 ** breakpoints.mean())
+        error = float(10 ** (breakpoints.std(ddof=1) / math.sqrt(len(fits))))
         return Complexity(
             views, error, views * (len(self.names) if self.settings.focus is None else math.nan), True, gap, None, fits
         )

@@ -17,7 +17,8 @@ from workbench.psychophysics.quest import Quest
 from workbench.rendering.camera import Camera
 
 NAMES = SETS["geometric"]
-NOISE_SD, CONTRASTS = 0.10, (0.01, 0.30)
+NOISE_SD = 0.10
+CONTRASTS = (0.01, 0.30)
 """In linear luminance. On the background of 0.35 they keep all but 0.02% of pixels inside the display's range."""
 _CHOICES = tuple(Choice(name, f"{name.capitalize()} ({i})", (str(i),)) for i, name in enumerate(NAMES, 1))
 _PRACTICE_CONTRASTS = np.geomspace(0.3, 0.08, 9)
@@ -38,7 +39,8 @@ def solids() -> Objects:
 class NamingProcedure(Procedure):
     """Each trial has a random object, a random view and new noise."""
 
-    default_trials, practice = 90, len(_PRACTICE_CONTRASTS)
+    default_trials = 90
+    practice = len(_PRACTICE_CONTRASTS)
     conditions = ("noise",)
     responses = NAMES
 
@@ -67,7 +69,8 @@ class NamingProcedure(Procedure):
 
     def question(self, number: int) -> Question:
         rng = checks.generator(self.seed, number)
-        index, view = int(rng.integers(len(NAMES))), random_rotations(1, rng).round(5)
+        index = int(rng.integers(len(NAMES)))
+        view = random_rotations(1, rng).round(5)
         contrast = round(
             float(10 ** self._quest.next_level() if number >= self.practice else _PRACTICE_CONTRASTS[number]), 6
         )

@@ -30,7 +30,8 @@ from workbench.wires.task import WireTask
 from workbench.wires.thresholds import threshold
 from workbench.wires.views import CONDITIONS
 
-CONTROL, IDEAL = "No memory", "Ideal observer"
+CONTROL = "No memory"
+IDEAL = "Ideal observer"
 WIRE_OBSERVERS = (
     "3D/3D ideal",
     "3D/2D ideal",
@@ -67,7 +68,8 @@ class Track:
     @property
     def columns(self) -> dict[str, Array]:
         """The estimate and its interval after each trial, like a model's `Staircase`."""
-        quest, history = self._new_quest(), np.empty((len(self.levels), 3))
+        quest = self._new_quest()
+        history = np.empty((len(self.levels), 3))
         for trial, (level, right) in enumerate(zip(self._to_axis(self.levels), self.correct, strict=True)):
             quest.update(level, right)
             history[trial] = quest.mean, *quest.interval
@@ -137,10 +139,8 @@ def _track(
     rows: Sequence[Row], new_quest: Callable[[], Quest], to_axis: Any, from_axis: Any, to_signal: Any, axis: Axis
 ) -> Track:
     scored = [row for row in rows if row["correct"] is not None]
-    levels, correct = (
-        np.array([row["level"] for row in scored], float),
-        np.array([row["correct"] for row in scored], bool),
-    )
+    levels = np.array([row["level"] for row in scored], float)
+    correct = np.array([row["correct"] for row in scored], bool)
     if (levels <= axis.floor).any():
         raise ValueError(f"its column 'level' has {levels.min():g}, and every level must be above {axis.floor:g}")
     quest = new_quest()

@@ -80,7 +80,8 @@ def shadow_contrasts(outcomes: Sequence[Outcome]) -> dict[str, Significance | No
 
 def power(students: Any, effect: float, log_sd: float) -> Any:
     """How often a paired t test at p < 0.05 finds this factor, given the sd of the log differences."""
-    df, shift = np.asarray(students) - 1, abs(math.log(effect)) / log_sd * np.sqrt(students)
+    df = np.asarray(students) - 1
+    shift = abs(math.log(effect)) / log_sd * np.sqrt(students)
     return stats.ncf.sf(stats.f.isf(0.05, 1, df), 1, df, np.minimum(shift**2, 1e4))
 
 
@@ -111,7 +112,8 @@ def _gain(outcomes: Sequence[Outcome], observer: str) -> Significance | None:
     if len(gains) < 2 or not np.isfinite(gains).all() or not np.ptp(gains):
         return None
     of_model = [np.ptp(_model_margins(outcomes, observer, name)) / (2 * Z_95) for name in outcomes[0].tracks]
-    t, df = gains.mean() / math.hypot(stats.sem(gains), *of_model), len(gains) - 1
+    t = gains.mean() / math.hypot(stats.sem(gains), *of_model)
+    df = len(gains) - 1
     return Significance("t", float(t), (df,), float(2 * stats.t.sf(abs(t), df)))
 
 

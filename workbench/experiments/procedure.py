@@ -58,7 +58,8 @@ class Procedure(ABC):
     responses: ClassVar[tuple[str, ...]]
 
     def __init__(self, seed: int, trials: int) -> None:
-        self.seed, self.trials = seed, trials
+        self.seed = seed
+        self.trials = trials
 
     @classmethod
     def for_class(cls, class_code: str, seed: int, trials: int, kind: str) -> "Procedure":

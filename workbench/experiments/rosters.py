@@ -80,7 +80,8 @@ class Roster:
         uses: Counter[str] = Counter()
         labels: dict[str, None] = {}
         for outcome, flag in zip(self.outcomes, self.flags(), strict=True):
-            task, name = outcome.record.task, _label(outcome.record, flag)
+            task = outcome.record.task
+            name = _label(outcome.record, flag)
             if first_task.setdefault(name, task) != task:
                 name = f"{name} ({task})"
             label = name

@@ -60,7 +60,8 @@ class Run:
         kind_of = PROCEDURES[checks.choice("task", task, PROCEDURES)]
         trials = checks.integer("trials", kind_of.default_trials if trials is None else trials, 4, MAX_TRIALS)
         drawn = secrets.randbelow(10**9) if seed is None else checks.integer("seed", seed, 0, 10**9)
-        pseudonym, class_code = checked_name("pseudonym", pseudonym), checked_name("class code", class_code)
+        pseudonym = checked_name("pseudonym", pseudonym)
+        class_code = checked_name("class code", class_code)
         started = datetime.now(UTC).strftime("%Y%m%dT%H%M%SZ")
         identity = task, f"r{secrets.token_hex(5)}", pseudonym, class_code, source, drawn, trials, started
         return cls(
@@ -70,7 +71,8 @@ class Run:
     @classmethod
     def resume(cls, record: Record, folder: Path) -> "Run":
         """Go on with a recorded run, in its own file if that ends where the record does, and otherwise in a new one."""
-        procedure, first = procedure_of(record.rows[0]), record.rows[0]
+        procedure = procedure_of(record.rows[0])
+        first = record.rows[0]
         if [row["trial"] for row in record.rows] != [
             *range(1, procedure.practice + 1),
             *range(1, procedure.trials + 1),
@@ -132,7 +134,8 @@ class Run:
         """The row of the trial on show, without its response or anything that gives its answer away."""
         if self._pages or self.finished:
             return None
-        number, practice = len(self.rows), self._procedure.practice
+        number = len(self.rows)
+        practice = self._procedure.practice
         phase, trial = ("practice", number + 1) if number < practice else ("test", number - practice + 1)
         return {
             **self._constants,

@@ -19,7 +19,8 @@ class ShadowProcedure(Procedure):
     No answer is right, and the level is the greatest displacement.
     """
 
-    default_trials, practice = 12, 0
+    default_trials = 12
+    practice = 0
     conditions = tuple(CONDITIONS)
     responses = tuple(choice.value for choice in _CHOICES)
 

@@ -18,7 +18,8 @@ from workbench.wires.trials import Trials
 from workbench.wires.views import CONDITIONS, pose
 from workbench.wires.wire import BALL_RADIUS, Wire
 
-FIELD, PIXELS = 16.0, 420
+FIELD = 16.0
+PIXELS = 420
 """Half the side of a picture in cm, which holds nearly every distractor, and its side in pixels."""
 SIDES = (Choice("left", "← Left (F)", ("ArrowLeft", "f")), Choice("right", "Right (J) →", ("ArrowRight", "j")))
 _PRACTICE_SDS = np.geomspace(2.5, 1.0, 10)
@@ -32,14 +33,17 @@ def person_quest() -> Quest:
 class WireProcedure(Procedure):
     """Half of the trials are on each kind of view, in random order, and each kind has its own staircase."""
 
-    default_trials, practice = 120, len(_PRACTICE_SDS)
+    default_trials = 120
+    practice = len(_PRACTICE_SDS)
     conditions = CONDITIONS
     responses = tuple(side.value for side in SIDES)
 
     def __init__(self, seed: int, trials: int, task: WireTask) -> None:
         super().__init__(seed, trials)
-        self.task, self._quests = task, {condition: person_quest() for condition in CONDITIONS}
-        rng, count = checks.generator(seed, 1), self.practice + trials
+        self.task = task
+        self._quests = {condition: person_quest() for condition in CONDITIONS}
+        rng = checks.generator(seed, 1)
+        count = self.practice + trials
         self._conditions = [CONDITIONS[0]] * self.practice + [CONDITIONS[i % 2] for i in rng.permutation(trials)]
         self._target_left = rng.random(count) < 0.5
         self._drawn = dict(
@@ -87,7 +91,8 @@ class WireProcedure(Procedure):
         )
 
     def question(self, number: int) -> Question:
-        condition, left = self._conditions[number], self._target_left[number]
+        condition = self._conditions[number]
+        left = self._target_left[number]
         testing = number >= self.practice
         sd = round(
             float(
@@ -130,7 +135,8 @@ def task_of(row: Row) -> WireTask:
 
 def picture(vertices: Array, radius: float, rods: bool) -> Array:
     """A wire, shaded, with some ambient light and smooth edges. Lengths are in half picture widths."""
-    surface, view = laid_out(*ball_and_rod(vertices, radius, 0.5 * radius * rods), closed=True), np.eye(3)[None]
+    surface = laid_out(*ball_and_rod(vertices, radius, 0.5 * radius * rods), closed=True)
+    view = np.eye(3)[None]
     lit, covered = (
         Camera(2 * PIXELS, silhouette=flat).images(surface, view)[0].astype(np.uint16) for flat in (False, True)
     )

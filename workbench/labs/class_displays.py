@@ -15,7 +15,9 @@ from workbench.plots import people, style
 from workbench.plots.style import Figure
 from workbench.widgets.figure import LiveFigure
 
-PEOPLE, OBSERVERS, POWER = "By person", "By observer and object", "How many students?"
+PEOPLE = "By person"
+OBSERVERS = "By observer and object"
+POWER = "How many students?"
 _EMPTY = "Upload the class's trial files, name their folder, or tick a run. With no files yet, try the simulated class."
 _FEWEST_FOR_SCATTER = 5
 
@@ -66,7 +68,8 @@ def _with_models(
 
 def _by_person(outcomes: Sequence[Outcome], observer: str) -> Steps:
     def draw() -> tuple[Figure, str]:
-        found, label = pooled(outcomes, observer), _label(outcomes)
+        found = pooled(outcomes, observer)
+        label = _label(outcomes)
         return people.by_person(
             found, [each.record.pseudonym for each in outcomes], observer, label
         ), sentences.on_class(found, label)

@@ -16,7 +16,9 @@ from workbench.plots import complexity as plots
 from workbench.widgets.figure import LiveFigure
 from workbench.widgets.gallery import Gallery, Tile
 
-CURVE, OBJECTS, TOY = "Threshold curve", "Objects", "Two-feature toy"
+CURVE = "Threshold curve"
+OBJECTS = "Objects"
+TOY = "Two-feature toy"
 SHEET_VIEWS = 7
 
 

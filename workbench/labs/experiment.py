@@ -72,7 +72,8 @@ class Experiment(ipywidgets.Box):
         seed: int | None = None,
     ) -> None:
         self._closed = True
-        self._task, self._folder = checks.choice("task", task, _TITLES), Path(folder).resolve()
+        self._task = checks.choice("task", task, _TITLES)
+        self._folder = Path(folder).resolve()
         self._options: dict[str, Any] = {"trials": trials, "kind": kind, "seed": seed}
         # This raises now what a start would.
         Run.begin(task, pseudonym or "anyone", class_code or "any", None, **self._options)

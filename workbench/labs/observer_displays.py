@@ -35,7 +35,10 @@ from workbench.wires.thresholds import Curve, psychometric_curve, threshold
 from workbench.wires.views import CONDITIONS, pose
 
 TRIALS = 2000
-STAIRCASES, CURVES, TRIAL, SPHERE = "Staircases", "Curves", "This trial", "View map"
+STAIRCASES = "Staircases"
+CURVES = "Curves"
+TRIAL = "This trial"
+SPHERE = "View map"
 
 _DECISIONS = {1: ("✓ Picks the target", "✓"), 0: ("A tie: it guesses", "="), -1: ("✗ Picks the distractor", "✗")}
 
@@ -195,6 +198,7 @@ def _long_table(results: dict[str, dict[str, Any]], columns: Callable[[Any], dic
     rows = []
     for name, by_condition in results.items():
         for condition, result in by_condition.items():
-            shared, own = ({"observer": name, "views": condition, "threshold": result.threshold.value}, columns(result))
+            shared = {"observer": name, "views": condition, "threshold": result.threshold.value}
+            own = columns(result)
             rows += [shared | dict(zip(own, values, strict=True)) for values in zip(*own.values(), strict=True)]
     return rows

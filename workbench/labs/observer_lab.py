@@ -247,7 +247,8 @@ class ObserverLab(Lab):
         self._board.waiting = words
 
     def _show_stage(self, old: ObserverSettings | None, new: ObserverSettings) -> None:
-        wire, objects = new.wire, new.showing.objects
+        wire = new.wire
+        objects = new.showing.objects
         if old is None or old.wire != wire:
             show_wire(self._stage, 0, wire, wire.vertices)
             # The scale holds still under a dragged vertex.

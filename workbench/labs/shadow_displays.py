@@ -14,8 +14,14 @@ from workbench.shadows.inference import ShadowInference
 from workbench.shadows.scene import Illusion
 from workbench.widgets.gallery import Tile
 
-ILLUSION, REVEAL, BAYES, JOINT, EDGES, JUNCTIONS = "Look", "Reveal", "Bayes", "Light × depth", "Edges", "Junctions"
-FILM, DISC = "film", "disc"
+ILLUSION = "Look"
+REVEAL = "Reveal"
+BAYES = "Bayes"
+JOINT = "Light × depth"
+EDGES = "Edges"
+JUNCTIONS = "Junctions"
+FILM = "film"
+DISC = "disc"
 
 
 def displays(widgets: Mapping[str, Any]) -> list[Display]:

@@ -22,7 +22,9 @@ class Reveal(Stage):
     def __init__(self, movie: Movie) -> None:
         flat = [Look(_grey(LUMINANCES[name])) for name in ("light", "dark", "square")]
         super().__init__([*flat, Look("#000000"), Look("#ffd75e")], lambda rotation: None, bays=1)
-        self.stale, self._movie, self._moving = False, movie, threading.Lock()
+        self.stale = False
+        self._movie = movie
+        self._moving = threading.Lock()
         self._shown: tuple[Illusion, str] | None = None
         for part in (_LIGHT, _DARK):
             self.put(part, *meshes.checks_of(light=part == _LIGHT))

@@ -20,14 +20,12 @@ from workbench.wires.studies import Tasks
 from workbench.wires.thresholds import psychometric_curve
 from workbench.wires.views import CONDITIONS
 
-MAP, BY_GAMMA, OBSERVERS, TURNS, COUNTS, EFFICIENCY = (
-    "γ × m",
-    "By γ",
-    "Observers",
-    "Turning",
-    "More views",
-    "Efficiency",
-)
+MAP = "γ × m"
+BY_GAMMA = "By γ"
+OBSERVERS = "Observers"
+TURNS = "Turning"
+COUNTS = "More views"
+EFFICIENCY = "Efficiency"
 INSPECTOR = "Inspector"
 
 GAMMAS = tuple(sorted((0.01, 0.02, 0.05, 0.5, 1.0, *studies.PAPER_GAMMAS)))
@@ -137,7 +135,8 @@ def _grid_pieces(tasks: Tasks, views: str, trials: int, seed: int) -> list[Piece
 
 
 def _by_gamma(settings: SweepSettings) -> Study:
-    copies, size = (1, second_m(settings)), (settings.trials, settings.seed)
+    copies = (1, second_m(settings))
+    size = (settings.trials, settings.seed)
     return Study(
         [(studies.affine_grid, tasks, GAMMAS, (m,), *size) for tasks in settings.tasks.values() for m in copies]
     )

@@ -10,8 +10,10 @@ from workbench.wires.studies import PAPER_AFFINE, best_affine, summary
 
 def on_map(grid: pd.DataFrame, inspected: pd.DataFrame) -> str:
     """The inspected cell against the best one."""
-    cell, best = summary(inspected, ["gamma", "m", "views"]).iloc[0], best_affine(grid)
-    here, lowest = cell["mean"], summary(grid, ["gamma", "m"])["mean"].min()
+    cell = summary(inspected, ["gamma", "m", "views"]).iloc[0]
+    best = best_affine(grid)
+    here = cell["mean"]
+    lowest = summary(grid, ["gamma", "m"])["mean"].min()
     start = (
         f"At γ = {cell['gamma']:.3g} and m = {cell['m']:.0f}, the affine ideal's threshold "
         f"on {cell['views']} views of these wires is {_cm(here)}."
@@ -25,7 +27,8 @@ def on_map(grid: pd.DataFrame, inspected: pd.DataFrame) -> str:
 def on_gamma(grid: pd.DataFrame, kind: str) -> str:
     """What turned copies buy at each end of the γ axis."""
     means = summary(_novel(grid, kind), ["gamma", "m"]).pivot(index="gamma", columns="m", values="mean")
-    (stiff, stiff_copies), (loose, loose_copies) = means.iloc[0], means.iloc[-1]
+    stiff, stiff_copies = means.iloc[0]
+    loose, loose_copies = means.iloc[-1]
     return (
         f"On novel views of {class_name(kind).lower()} wires, going from 1 to {means.columns[-1]} turned copies takes "
         f"the threshold from {_cm(stiff)} to {_cm(stiff_copies)} at the narrowest prior, and from {_cm(loose)} to "

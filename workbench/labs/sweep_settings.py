@@ -16,7 +16,9 @@ from workbench.wires.thresholds import MIN_TRIALS
 from workbench.wires.views import CONDITIONS
 from workbench.wires.wire import Wire
 
-MOST_WIRES, MOST_OBSERVERS, MOST_TRIALS = 48, 6, 100_000
+MOST_WIRES = 48
+MOST_OBSERVERS = 6
+MOST_TRIALS = 100_000
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,8 @@ _BAND = 64
 
 def pack(probes: Array) -> Array:
     """Probes (count, pixels) of int8 as (strips, fours, STRIP) of int32, on a cache line."""
-    strips, fours = -(-len(probes) // STRIP), probes.shape[1] // 4
+    strips = -(-len(probes) // STRIP)
+    fours = probes.shape[1] // 4
     raw = np.zeros(strips * fours * STRIP + 16, np.int32)
     packed = raw[-raw.ctypes.data % 64 // 4 :][: raw.size - 16].reshape(strips, fours, STRIP)
     for strip in range(strips):
@@ -38,8 +39,11 @@ def pack(probes: Array) -> Array:
 @kernel
 def products(images: Array, packed: Array) -> tuple[Array, Array, Array]:
     """For images (count, pixels) of uint8: the products (strips, count, STRIP), and each image's sum and energy."""
-    count, fours = len(images), images.view(np.uint32)
-    sums, energies, filled = np.empty(count, np.int64), np.empty(count, np.int64), 0
+    count = len(images)
+    fours = images.view(np.uint32)
+    sums = np.empty(count, np.int64)
+    energies = np.empty(count, np.int64)
+    filled = 0
     masks = np.zeros((count, fours.shape[1] // _BAND), np.int64)
     for image in range(count):
         sums[image], energies[image] = _moments(images[image])
@@ -54,10 +58,12 @@ def products(images: Array, packed: Array) -> tuple[Array, Array, Array]:
     places, values, starts = _listed(fours, masks, words, filled)
     out = np.zeros((len(packed), count, STRIP), np.int32)
     for strip in range(len(packed)):
-        probes, running = packed[strip], out[strip]
+        probes = packed[strip]
+        running = out[strip]
         for first in range(0, len(starts) - 1, count):
             for image in range(count):
-                start, stop = starts[first + image], starts[first + image + 1]
+                start = starts[first + image]
+                stop = starts[first + image + 1]
                 if stop > start:
                     _add_products(probes, places, values, start, stop, running, image * STRIP)
     return out, sums, energies
@@ -67,7 +73,8 @@ def products(images: Array, packed: Array) -> tuple[Array, Array, Array]:
 def _moments(pixels: Array) -> tuple[int, int]:
     total = energy = np.uint32(0)
     for i in range(len(pixels)):
-        total, energy = np.uint32(total + pixels[i]), np.uint32(energy + np.uint32(pixels[i]) * pixels[i])
+        total = np.uint32(total + pixels[i])
+        energy = np.uint32(energy + np.uint32(pixels[i]) * pixels[i])
     return int(total), int(energy)
 
 
@@ -75,16 +82,20 @@ def _moments(pixels: Array) -> tuple[int, int]:
 def _listed(fours: Array, masks: Array, words: int, filled: int) -> tuple[Array, Array, Array]:
     """The place and value of each non-zero four, band by band and then image by image, and where each list starts."""
     count, width = masks.shape
-    places, values = np.empty(filled, np.uint32), np.empty(filled, np.uint32)
-    starts, used = np.zeros(-(-width // words) * count + 1, np.int64), 0
+    places = np.empty(filled, np.uint32)
+    values = np.empty(filled, np.uint32)
+    starts = np.zeros(-(-width // words) * count + 1, np.int64)
+    used = 0
     for band, first in enumerate(range(0, width, words)):
         for image in range(count):
             for word in range(first, min(first + words, width)):
                 left = masks[image, word]
                 while left:
                     place = np.uint64(_BAND * word + lowest_bit(left))
-                    places[np.uint64(used)], values[np.uint64(used)] = place, fours[image, place]
-                    left, used = left & (left - 1), used + 1
+                    places[np.uint64(used)] = place
+                    values[np.uint64(used)] = fours[image, place]
+                    left = left & (left - 1)
+                    used = used + 1
             starts[band * count + image + 1] = used
     return places, values, starts
 
@@ -100,7 +111,8 @@ def _add_products(
             context.make_array(signature.args[i])(context, builder, arguments[i]).data for i in (0, 1, 2, 5)
         )
         has_vnni = "+avx512vnni" in context.codegen().magic_tuple()[2]
-        width, index = 16 if has_vnni else 8, ir.IntType(64)
+        width = 16 if has_vnni else 8
+        index = ir.IntType(64)
         vector = ir.VectorType(ir.IntType(32), width)
 
         def address(data: Any, offset: Any, part: int) -> Any:
@@ -133,7 +145,9 @@ def _portable(builder: Any, total: Any, unsigned: Any, signed: Any) -> Any:
     """The odd and the even bytes as 16-bit numbers, multiplied and added in pairs."""
     width = total.type.count
     halves, wide = (ir.VectorType(ir.IntType(bits), 2 * width) for bits in (16, 32))
-    u, s, byte = builder.bitcast(unsigned, halves), builder.bitcast(signed, halves), halves([8] * 2 * width)
+    u = builder.bitcast(unsigned, halves)
+    s = builder.bitcast(signed, halves)
+    byte = halves([8] * 2 * width)
     odd = builder.lshr(u, byte), builder.ashr(s, byte)
     even = builder.and_(u, halves([255] * 2 * width)), builder.ashr(builder.shl(s, byte), byte)
     for pair in (odd, even):

@@ -9,7 +9,9 @@ import numpy as np
 from workbench.psychophysics.estimate import Estimate
 from workbench.psychophysics.statistics import mean_of
 
-REPRODUCED, CALIBRATED, NOT_REPRODUCED = "reproduced", "calibrated", "not reproduced"
+REPRODUCED = "reproduced"
+CALIBRATED = "calibrated"
+NOT_REPRODUCED = "not reproduced"
 EQUAL_WITHIN = 1.05
 
 
@@ -42,7 +44,8 @@ class Claim:
     @property
     def measured(self) -> str:
         """Our value with its 95% interval."""
-        (low, high), value = self.ours.interval, self.ours.value
+        low, high = self.ours.interval
+        value = self.ours.value
         if not self.ours.known:
             return self.ours.reason
         note = self.ours.reason and f"; {self.ours.reason}"

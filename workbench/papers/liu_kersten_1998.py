@@ -24,7 +24,8 @@ from workbench.wires.studies import BEST_AFFINE, PAPER_AFFINE
 from workbench.wires.task import TARGET_SD, WireTask
 from workbench.wires.wire import KINDS
 
-SOLID, FLAT = KINDS[:3], KINDS[3:]
+SOLID = KINDS[:3]
+FLAT = KINDS[3:]
 _SUMMED = "Affine neighbour, sum"
 _WILCOXON = ((38, 18, 2.07), (7, 9, 1.84), (0, 9, 2.66), (8, 9, 1.72), (9, 9, 1.60))
 
@@ -66,7 +67,8 @@ def simulate(
         checks.integer("objects", objects, 2, 200), checks.integer("seed", seed, 0), allow_flat=True
     )
     tasks = {number: WireTask(wire) for number, wire in enumerate(wires)}
-    grids, tables = [], []
+    grids = []
+    tables = []
     for kind in KINDS:
         own = {number: task for number, task in tasks.items() if task.wire.kind == kind}
         grid = studies.affine_grid(

@@ -22,7 +22,8 @@ from workbench.psychophysics.estimate import Estimate
 
 Panels = Mapping[str, ComplexityResult]
 
-_SOLIDS, _CONTEXT = SETS["geometric"], ("wedge", "cylinder")
+_SOLIDS = SETS["geometric"]
+_CONTEXT = ("wedge", "cylinder")
 PANELS: dict[str, tuple[tuple[str, ...], dict[str, Any]]] = {
     **{name: (SETS[name], {}) for name in ("geometric", "peas", "wires", "mechanical", "bracelets")},
     "upright faces": (SETS["faces"], {"view_range": "upright"}),
@@ -95,8 +96,10 @@ def experiment_2(panels: Panels) -> Iterator[Claim]:
     found = {name: panels[name].estimate() for name in ("geometric", "geometric again")}
     yield _value("Fig. 5", "VX: geometric again", found["geometric again"], 1200, calibrated=True)
     yield _compared("§4.2", found, "geometric again", "geometric", differs=False)
-    result, vx = panels["geometric"], found["geometric"].views
-    sizes, ratios = np.array(result.sizes), np.log(result.snrs(known=False) / result.snrs())
+    result = panels["geometric"]
+    vx = found["geometric"].views
+    sizes = np.array(result.sizes)
+    ratios = np.log(result.snrs(known=False) / result.snrs())
     # As in the paper, tasks under 64 views are left out, and so is any that a test set does not pass.
     usable = (sizes >= 64) & ~np.isnan(ratios).any(axis=0)
     below, above = (
@@ -157,7 +160,8 @@ def _unbounded(source: str, name: str, found: Complexity) -> Claim:
 
 def _compared(source: str, found: Mapping[str, Complexity], first: str, second: str, differs: bool) -> Claim:
     """The paper's single-factor ANOVA on log VX, which for two groups is a t test, at p < 0.05."""
-    one, other = found[first], found[second]
+    one = found[first]
+    other = found[second]
     claim = Claim(
         source, f"VX ratio: {first} ÷ {second}", "> 1" if differs else "not significant", Estimate.exact(1), False
     )

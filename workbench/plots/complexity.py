@@ -12,7 +12,9 @@ from workbench.plots.style import Figure
 
 def threshold_curve(result: ComplexityResult, criterion: float = CRITERION) -> Figure:
     """Threshold SNR against the number of views, with the fit and VX once it is whole (Figs. 2 and 4–6)."""
-    found, sizes, known = result.estimate(criterion), np.array(result.sizes), result.snrs(criterion)
+    found = result.estimate(criterion)
+    sizes = np.array(result.sizes)
+    known = result.snrs(criterion)
     if result.problem:
         return style.message("No thresholds", style.wrapped(style.plain(result.problem)))
     title = f"View complexity: {found}" if found.fits else "Threshold against the number of views"
@@ -57,7 +59,8 @@ def threshold_curve(result: ComplexityResult, criterion: float = CRITERION) -> F
 
 def complexities(found: Mapping[str, Complexity], title: str) -> Figure:
     """Several estimates side by side (Figs. 7 and 9). One with no plateau is an arrow at the most views tried."""
-    data, names = [], [style.plain(name) for name in found]
+    data = []
+    names = [style.plain(name) for name in found]
     for row, each in enumerate(found.values()):
         if each.plateau:
             data.append(style.line(each.views * each.error_factor ** np.array([-1, 1]), [row] * 2, style.INK, 1.5))

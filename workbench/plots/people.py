@@ -17,7 +17,8 @@ _BEST_2D = {"symbol": "diamond-open", "size": 13, "color": style.INK, "line": {"
 
 def own_staircases(outcome: Outcome) -> Figure:
     """A person's trials, and her threshold's interval as it narrowed."""
-    data, tracks = [], {name: track for name, track in outcome.tracks.items() if len(track.levels)}
+    data = []
+    tracks = {name: track for name, track in outcome.tracks.items() if len(track.levels)}
     for condition, track in tracks.items():
         data += performance.staircase_traces(track.columns, condition if outcome.wire_task else "learned")
     length = max((len(track.levels) for track in tracks.values()), default=1)
@@ -43,7 +44,8 @@ def by_person(found: Pooled, names: Sequence[str], observer: str, label: str) ->
     x = np.arange(len(conditions))[:, None] + np.linspace(-0.08, 0.08, len(names))
     data = [style.polyline(style.strokes(np.stack([x.T, values.T], axis=-1)), style.faint(style.SOFT, 0.35), 1)]
     for place, name in enumerate(conditions):
-        colour, side = CONDITION_COLOURS.get(name, style.LEARNED), place + (0.25 if place else -0.25)
+        colour = CONDITION_COLOURS.get(name, style.LEARNED)
+        side = place + (0.25 if place else -0.25)
         dots = {"marker": {"color": colour, "size": 5, "opacity": 0.7}, "text": [style.plain(each) for each in names]}
         data.append(
             style.scatter(x[place], values[place], "markers", hovertemplate="%{text}: %{y:.0f}%<extra></extra>", **dots)
@@ -58,7 +60,8 @@ def by_person(found: Pooled, names: Sequence[str], observer: str, label: str) ->
                 "middle right" if place else "middle left",
             )
         )
-    key, shown = "large: the class, with its 95% interval", [*values.ravel(), 100]
+    key = "large: the class, with its 95% interval"
+    shown = [*values.ravel(), 100]
     if found.control:
         control = [100 * found.control[name] for name in conditions]
         data += [
@@ -80,9 +83,12 @@ def by_person(found: Pooled, names: Sequence[str], observer: str, label: str) ->
 
 def by_observer(found: Mapping[str, Mapping[str, Pooled]], label: str) -> Figure:
     """Efficiency against each observer, a panel for each object class."""
-    data, names, shown = [], list(next(iter(found.values()))), [100.0]
+    data = []
+    names = list(next(iter(found.values())))
+    shown = [100.0]
     for panel, by_name in enumerate(found.values()):
-        traces, rows = [style.line([100, 100], [-1, len(names)], style.SOFT, 1)], np.arange(len(names))
+        traces = [style.line([100, 100], [-1, len(names)], style.SOFT, 1)]
+        rows = np.arange(len(names))
         for condition in next(iter(by_name.values())).mean:
             means = [each.mean[condition] for each in by_name.values()]
             traces.append(
@@ -117,7 +123,8 @@ def students_needed(log_sd: float, effect: float, label: str) -> Figure:
         ),
     ]
     key = f"paired t test on the logs at p &lt; 0.05, with the scatter of {label.lower()}"
-    x, y = style.log_axis("Students", 3, 300), style.axis("Chance of finding it (%)", range=[0, 102])
+    x = style.log_axis("Students", 3, 300)
+    y = style.axis("Chance of finding it (%)", range=[0, 102])
     return style.figure(data, f"Finding efficiencies that differ by a factor of {effect:.3g}", key, xaxis=x, yaxis=y)
 
 
@@ -148,10 +155,8 @@ def seen_in_depth(outcomes: Sequence[Outcome], label: str) -> Figure:
 
 def _interval(estimates: Sequence[Estimate], places: Any, condition: str, upright: bool) -> Trace:
     colour = CONDITION_COLOURS.get(condition, style.LEARNED)
-    values, (low, high) = (
-        100 * np.array([each.value for each in estimates]),
-        100 * np.array([each.interval for each in estimates]).T,
-    )
+    values = 100 * np.array([each.value for each in estimates])
+    low, high = 100 * np.array([each.interval for each in estimates]).T
     bars = {
         "array": style.numbers(high - values),
         "arrayminus": style.numbers(values - low),

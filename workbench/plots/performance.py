@@ -64,9 +64,12 @@ def staircase_traces(
     small: bool = False,
 ) -> list[Trace]:
     """One staircase's trials and band, up to a trial that is ringed, and a dashed line at its long-run value."""
-    colour, length = CONDITION_COLOURS[condition], len(every["trial"])
+    colour = CONDITION_COLOURS[condition]
+    length = len(every["trial"])
     columns = {name: values[:shown] for name, values in every.items()}
-    trial, sd, right = columns["trial"], columns["distractor_sd"], columns["correct"]
+    trial = columns["trial"]
+    sd = columns["distractor_sd"]
+    right = columns["correct"]
     high = np.minimum(columns["high"], 100 * every["distractor_sd"].max())  # An open end runs off the plot.
     band = np.r_[trial, trial[::-1]], np.r_[columns["low"], high[::-1]]
     hover = "trial %{x}: %{y:.3g}<extra></extra>"
@@ -122,7 +125,8 @@ def curves(
 
 
 def _curve(curve: Curve, condition: str) -> list[Trace]:
-    colour, found = CONDITION_COLOURS[condition], curve.threshold
+    colour = CONDITION_COLOURS[condition]
+    found = curve.threshold
     hover = f"{condition}: %{{y:.1f}}% at %{{x:.3g}} cm<extra></extra>"
     traces = [style.line(curve.distractor_sds, 100 * curve.proportions, colour, 2.5, hovertemplate=hover)]
     if found.known:

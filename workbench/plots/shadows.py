@@ -7,14 +7,16 @@ from workbench.plots.style import Figure
 from workbench.shadows import edges
 from workbench.shadows.inference import LOSSES, ShadowInference
 
-DEPTH_AXIS, DIRECTION_AXIS = "Depth z (cm)", "Light direction θ (°)"
+DEPTH_AXIS = "Depth z (cm)"
+DIRECTION_AXIS = "Light direction θ (°)"
 _POSTERIOR = style.SERIES[1][0]
 _KINDS = {"neither": "#d9d9d9", "transparency": "#b9aeee", "shadow": "#77771c"}
 
 
 def bayes_rule(inference: ShadowInference, explicit: str = "depth", loss: str = "all-or-none") -> Figure:
     """Prior × likelihood = posterior for "depth" or "direction", with the best estimate under each loss."""
-    found, data = getattr(inference, explicit), []
+    found = getattr(inference, explicit)
+    data = []
     for panel, (curve, colour) in enumerate(
         [(found.prior, style.SOFT), (found.likelihood, style.SOFT), (found.density, _POSTERIOR)]
     ):
@@ -23,7 +25,9 @@ def bayes_rule(inference: ShadowInference, explicit: str = "depth", loss: str = 
         ]
         data += style.on_panel(panel, traces)
     for index, (name, estimate) in enumerate(LOSSES.items()):
-        at, colour, height = getattr(found, estimate), style.INK if name == loss else style.SOFT, 0.9 - 0.32 * index
+        at = getattr(found, estimate)
+        colour = style.INK if name == loss else style.SOFT
+        height = 0.9 - 0.32 * index
         side = "middle left" if at > found.grid[0] + 0.7 * np.ptp(found.grid) else "middle right"
         text = f" <b>{estimate} {at:.3g}</b> " if name == loss else f" {estimate} "
         marks = [
@@ -49,7 +53,8 @@ def bayes_rule(inference: ShadowInference, explicit: str = "depth", loss: str = 
 
 def light_and_depth(inference: ShadowInference) -> Figure:
     """The joint posterior along x = z tan θ, and how much a change of light would move the shadow at each depth."""
-    depths, degrees = inference.z_max * (np.arange(60) + 0.5) / 60, np.linspace(-89, 89, 90)
+    depths = inference.z_max * (np.arange(60) + 0.5) / 60
+    degrees = np.linspace(-89, 89, 90)
     joint = inference.joint(depths, degrees, least_noise=0.03 * inference.z_max)
     shading = {
         "type": "heatmap",
@@ -64,7 +69,8 @@ def light_and_depth(inference: ShadowInference) -> Figure:
         "hoverinfo": "skip",
     }
     z = inference.depth.grid[::3]
-    movement, steadiest = np.radians(inference.sensitivity(z)), max(min(abs(inference.x), inference.z_max), z[0])
+    movement = np.radians(inference.sensitivity(z))
+    steadiest = max(min(abs(inference.x), inference.z_max), z[0])
     least = float(np.radians(inference.sensitivity(np.array(steadiest))))
     data = [shading, style.line(z, np.degrees(np.arctan2(inference.x, z)), "#e23b3b", 1.5, "dot")]
     robustness = [

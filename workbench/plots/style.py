@@ -12,12 +12,16 @@ Figure = dict[str, Any]
 Trace = dict[str, Any]
 
 # Okabe and Ito's colour-blind-safe hues, at a lightness that reads on both themes. Each has one meaning.
-LEARNED, NOVEL = "#2b8cd0", "#cc5fa3"
-TARGET, DISTRACTOR = "#12b089", "#ee7a2a"
+LEARNED = "#2b8cd0"
+NOVEL = "#cc5fa3"
+TARGET = "#12b089"
+DISTRACTOR = "#ee7a2a"
 PROTOTYPE = "#d5dce6"
 # The labs swap these two for the page's own.
-INK, PAPER = "#222222", "#ffffff"
-SOFT, GRID = "#858585", "rgba(128,128,128,0.2)"
+INK = "#222222"
+PAPER = "#ffffff"
+SOFT = "#858585"
+GRID = "rgba(128,128,128,0.2)"
 
 CONDITION_COLOURS = {"learned": LEARNED, "novel": NOVEL}
 CONDITION_SYMBOLS = {"learned": "circle", "novel": "diamond"}

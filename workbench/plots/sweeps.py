@@ -20,7 +20,8 @@ _ERRORS = "bars: standard error over objects"
 def gamma_m_map(grid: pd.DataFrame, inspected: tuple[float, int] | None = None) -> Figure:
     """The mean threshold of one class and condition at each γ and m. A cell's ``customdata`` is those two."""
     means = summary(grid, ["gamma", "m"]).pivot(index="m", columns="gamma", values="mean")
-    gammas, copies = means.columns.tolist(), means.index.tolist()
+    gammas = means.columns.tolist()
+    copies = means.index.tolist()
     low, high = _span(means, 1)
     cells = {
         "type": "heatmap",
@@ -34,7 +35,8 @@ def gamma_m_map(grid: pd.DataFrame, inspected: tuple[float, int] | None = None) 
         "colorbar": style.colour_bar(THRESHOLD_AXIS),
         "hovertemplate": "γ = %{customdata[0]:.3g}, m = %{customdata[1]}: %{z:.3f} cm<extra></extra>",
     }
-    best, paper = best_affine(grid), AffineIdeal()
+    best = best_affine(grid)
+    paper = AffineIdeal()
     marks = [((best.gamma, best.m), "star", 13), ((paper.gamma, paper.m), "circle", 10)]
     data = [cells]
     for (gamma, m), symbol, size in [*marks, *([(inspected, "square-open", 19)] if inspected else [])]:
@@ -63,8 +65,10 @@ def gamma_m_map(grid: pd.DataFrame, inspected: tuple[float, int] | None = None) 
 
 def by_gamma(grid: pd.DataFrame) -> Figure:
     """Threshold against γ for each class and condition, at one or two values of m (Figs. 2 and 3)."""
-    means, data = summary(grid, ["kind", "views", "m", "gamma"]), []
-    kinds, copies = list(means["kind"].unique()), sorted(means["m"].unique())
+    means = summary(grid, ["kind", "views", "m", "gamma"])
+    data = []
+    kinds = list(means["kind"].unique())
+    copies = sorted(means["m"].unique())
     for (kind, condition, m), part in means.groupby(["kind", "views", "m"], sort=False):
         look = (CONDITION_COLOURS[condition], CONDITION_SYMBOLS[condition], "solid" if m == copies[0] else "dot")
         data += style.on_panel(kinds.index(kind), [_series(part, "gamma", f"{condition}, m = {m}", *look)])
@@ -144,7 +148,9 @@ def _series(part: pd.DataFrame, x_name: str, name: str, colour: str, symbol: str
 
 
 def _dot_plot(means: pd.DataFrame, x: dict[str, Any], title: str, key: str) -> Figure:
-    kinds, names, data = list(means["kind"].unique()), list(means["observer"].unique()), []
+    kinds = list(means["kind"].unique())
+    names = list(means["observer"].unique())
+    data = []
     for (kind, condition), part in means.groupby(["kind", "views"], sort=False):
         colour = CONDITION_COLOURS[condition]
         rows = np.array([names.index(name) for name in part["observer"]]) + (0.14 if condition == "novel" else -0.14)
@@ -172,7 +178,8 @@ def _dot_plot(means: pd.DataFrame, x: dict[str, Any], title: str, key: str) -> F
 
 
 def _error_bars(part: pd.DataFrame, colour: str) -> dict[str, Any]:
-    above, below = style.numbers(part["high"] - part["mean"]), style.numbers(part["mean"] - part["low"])
+    above = style.numbers(part["high"] - part["mean"])
+    below = style.numbers(part["mean"] - part["low"])
     return {"array": above, "arrayminus": below, "color": colour, "thickness": 1, "width": 0}
 
 

@@ -44,7 +44,8 @@ def opened_trial(templates: Array, images: Array, accounts: Sequence[Explanation
 
 
 def _stimulus(image: Array, fit: Array | None, centre: Array, scale: float, index: int) -> list[Trace]:
-    (name, colour), seen = _STIMULI[index], centre + scale * image
+    name, colour = _STIMULI[index]
+    seen = centre + scale * image
     traces = [style.through(seen, "lines+markers", line={"color": colour, "width": 3.5}, marker={"size": 8})]
     caption = f"<b>{name}</b>"
     if fit is not None:
@@ -79,7 +80,8 @@ def _templates(templates: Array, weights: Sequence[Array | None], columns: int, 
         ),
     ]
     for index, weight in enumerate(given):
-        starts, shares = centres + np.array([-0.9, -1.1 - 0.36 * index]), weight[chosen]
+        starts = centres + np.array([-0.9, -1.1 - 0.36 * index])
+        shares = weight[chosen]
         track, filled = (
             style.strokes(np.stack([starts, starts + np.c_[length, 0 * length]], axis=1))
             for length in (np.full(len(chosen), 0.9), 0.9 * shares)

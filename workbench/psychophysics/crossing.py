@@ -52,7 +52,8 @@ def nearest_index(levels: Array, level: float) -> int:
 def _crossings(search: Search, curve: Array) -> tuple[int, float, float, float]:
     criterion = search.criterion
     wanted, level = _crossing(search, curve, criterion, search.start)
-    low, high = 0.0, math.inf
+    low = 0.0
+    high = math.inf
     if wanted < 0 and low < level < high:
         margin = Z_95 * math.sqrt(criterion * (1 - criterion) / search.trials)
         near = nearest_index(search.levels, level)
@@ -66,8 +67,11 @@ def _crossings(search: Search, curve: Array) -> tuple[int, float, float, float]:
 @kernel
 def _crossing(search: Search, curve: Array, proportion: float, index: int) -> tuple[int, float]:
     """An index that is yet to be measured, or else −1 and the level: 0 or infinity if it is off the ends."""
-    levels, goal = search.levels, math.log(proportion / (1 - proportion))
-    below, above, level = -1, len(levels), 0.0
+    levels = search.levels
+    goal = math.log(proportion / (1 - proportion))
+    below = -1
+    above = len(levels)
+    level = 0.0
     while above - below > 1:
         index = min(max(index, below + 1), above - 1)
         if math.isnan(curve[index]):
@@ -75,7 +79,8 @@ def _crossing(search: Search, curve: Array, proportion: float, index: int) -> tu
         odds = _log_odds(curve[index], search.trials)
         below, above = (index, above) if odds < goal else (below, index)
         if below >= 0 and above < len(levels):
-            under, over = _log_odds(curve[below], search.trials), _log_odds(curve[above], search.trials)
+            under = _log_odds(curve[below], search.trials)
+            over = _log_odds(curve[above], search.trials)
             level = levels[below] + (levels[above] - levels[below]) * (goal - under) / (over - under)
         else:
             # While one side is open, extrapolate along a typical power law.

@@ -48,7 +48,8 @@ def equivalent_noise(
 def _signals(
     model: Threshold, human: Threshold, target_sd: float | None, name: str | None
 ) -> tuple[Estimate, Estimate]:
-    of_model, of_human = _as_estimate("model", model), _as_estimate("human", human)
+    of_model = _as_estimate("model", model)
+    of_human = _as_estimate("human", human)
     said: dict[str, Axis | None] = {
         "the model threshold": of_model.axis,
         "the human threshold": of_human.axis,

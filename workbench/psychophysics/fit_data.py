@@ -16,7 +16,8 @@ MAX_COUNTED = 20_000_000
 def is_a_staircase(levels: Array, right: Array) -> bool:
     """Whether the level fell after right answers and rose after wrong ones. Such levels may show no rise."""
     steps = np.diff(levels)
-    falls, rises = steps[right[:-1] & (steps != 0)] < 0, steps[~right[:-1] & (steps != 0)] > 0
+    falls = steps[right[:-1] & (steps != 0)] < 0
+    rises = steps[~right[:-1] & (steps != 0)] > 0
     return min(len(falls), len(rises)) >= 3 and min(falls.mean(), rises.mean()) >= 0.9
 
 
@@ -35,7 +36,8 @@ def warn_of_pooling(levels: Any) -> None:
 def from_counts(levels: Any, correct: Any, trials: Any) -> tuple[Array, Array]:
     """A level and an answer for each trial."""
     shown = checks.finite_array("levels", levels)
-    right, total = checks.finite_array("correct", correct), checks.finite_array("trials", trials)
+    right = checks.finite_array("correct", correct)
+    total = checks.finite_array("trials", trials)
     if shown.ndim != 1 or right.shape != shown.shape or total.shape not in (shown.shape, ()):
         raise ValueError("With trials=, levels, correct and trials must each have one value a level.")
     counts = np.column_stack([right, total - right])

@@ -18,8 +18,10 @@ from workbench.psychophysics import fit_data
 from workbench.psychophysics.estimate import Estimate
 
 MIN_TRIALS = 10
-_MOST_LEVELS, _GROUPS = 160, 10
-_GRID, _MOST_LAPSE = (41, 28, 9), 0.25
+_MOST_LEVELS = 160
+_GROUPS = 10
+_GRID = (41, 28, 9)
+_MOST_LAPSE = 0.25
 _ABOVE_CHANCE = 4.6
 """The log likelihood ratio over guessing that chance alone passes about once in a hundred times."""
 _FOR_A_NARROW_MODE = 1.92
@@ -91,17 +93,16 @@ class PsychometricFit:
         if self.problem:
             return Estimate.unknown(f"not identified: {self.problem}")
         midpoints, widths, lapses, weights = self._posterior
-        levels, value = (
-            self._level(criterion, midpoints, widths, lapses),
-            float(self._level(criterion, self.midpoint, self.width, self.lapse_rate)),
-        )
+        levels = self._level(criterion, midpoints, widths, lapses)
+        value = float(self._level(criterion, self.midpoint, self.width, self.lapse_rate))
         if not self.levels.min() <= value <= self.levels.max():
             return Estimate.unknown(f"not identified: {criterion:.0%} correct is not reached within the levels shown")
         low, high = np.quantile(levels, [0.025, 0.975], weights=weights, method="inverted_cdf")
         return Estimate(value, (min(float(low), value), max(float(high), value)), self.caveat)
 
     def _level(self, criterion: float, midpoint: Any, width: Any, lapse: Any) -> Array:
-        shape, share = SHAPES[self.shape], (criterion - self.guess_rate) / (1 - self.guess_rate - np.asarray(lapse))
+        shape = SHAPES[self.shape]
+        share = (criterion - self.guess_rate) / (1 - self.guess_rate - np.asarray(lapse))
         x = np.where(share < 1, shape.level(np.minimum(share, 1 - 1e-12), midpoint, width), np.inf)
         return np.exp(np.minimum(x, 700)) + np.where(share < 1, 0, np.inf) if shape.in_logs else x
 
@@ -189,7 +190,9 @@ def _posterior(log_likelihood: Callable[..., Any], x: Array) -> tuple[list[float
     The prior is flat in the midpoint, to half the range past the levels shown, and in the width, from a 200th
     of the range to three ranges. The width may well be under the levels' spacing. Lapses have Beta(1, 10), up to 0.25.
     """
-    low, high, span = x[0], x[-1], np.ptp(x)
+    low = x[0]
+    high = x[-1]
+    span = np.ptp(x)
     narrowest = span / 200
     limits = np.array([[low - span / 2, high + span / 2], [math.log(narrowest), math.log(3 * span)], [0, _MOST_LAPSE]])
     box = limits
@@ -217,7 +220,8 @@ def _posterior(log_likelihood: Callable[..., Any], x: Array) -> tuple[list[float
         return optimize.minimize(cost, start, bounds=[(-0.5, 1.5), (math.log(least_width), limits[1, 1]), limits[2]])
 
     # Sparse data often favour a step by a hair. So the mode is narrower than the levels' spacing only on evidence.
-    spaced, free = mode_among(np.clip(np.diff(x).min(), narrowest, span / 3)), mode_among(narrowest)
+    spaced = mode_among(np.clip(np.diff(x).min(), narrowest, span / 3))
+    free = mode_among(narrowest)
     best = (free if free.fun < spaced.fun - _FOR_A_NARROW_MODE else spaced).x
     # Spreading each cell's midpoint over its width keeps the grid's steps out of the intervals.
     cells[0] += steps[0] * (np.arange(len(weights)) * 0.6180339887 % 1 - 0.5)
@@ -230,11 +234,9 @@ def _goodness(fit: PsychometricFit) -> dict[str, Any]:
         group = np.unique(
             np.digitize(fit.levels, np.quantile(fit.levels, np.arange(1, _GROUPS) / _GROUPS)), return_inverse=True
         )[1]
-    counts, hits, expected = (
-        np.bincount(group),
-        np.bincount(group, fit.correct),
-        np.bincount(group, fit.predict(fit.levels)),
-    )
+    counts = np.bincount(group)
+    hits = np.bincount(group, fit.correct)
+    expected = np.bincount(group, fit.predict(fit.levels))
     misses = np.maximum(counts - expected, 1e-12)
     deviance = 2 * float((special.rel_entr(hits, expected) + special.rel_entr(counts - hits, misses)).sum())
     return {

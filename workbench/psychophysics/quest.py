@@ -163,7 +163,8 @@ class Quest:
         return float((best - low) / (high - low))
 
     def _checked_limits(self, limits: tuple[float, float] | None) -> tuple[float, float]:
-        first, last = float(self._grid[0]), float(self._grid[-1])
+        first = float(self._grid[0])
+        last = float(self._grid[-1])
         if limits is None:
             return first, last
         ends = checks.finite_array("limits", limits)

@@ -136,7 +136,8 @@ def _paired_with(first: Any, second: Any) -> Any:
 
 def _differences(first: Any, second: Any, alternative: str) -> Array:
     checks.choice("alternative", alternative, _ALTERNATIVES)
-    a, b = checks.finite_array("first", first), checks.finite_array("second", second)
+    a = checks.finite_array("first", first)
+    b = checks.finite_array("second", second)
     if a.ndim != 1 or a.shape != b.shape or len(a) < 2:
         raise ValueError(f"first and second must be equally long lists of 2 or more, not {a.shape} and {b.shape}.")
     return a - b
@@ -152,7 +153,8 @@ def _rounding(values: Any) -> Array:
 def _tied(differences: Array, rounding: Array) -> Array:
     """Each difference as its sign times the number of distinct sizes up to its own, which keeps its rank."""
     order = np.argsort(np.abs(differences))
-    sizes, slack = np.abs(differences)[order], rounding[order]
+    sizes = np.abs(differences)[order]
+    slack = rounding[order]
     rises = np.diff(sizes, prepend=0) > np.maximum(slack, np.r_[0, slack[:-1]])
     steps = np.empty(len(sizes))
     steps[order] = rises.cumsum()

@@ -6,7 +6,8 @@ import numpy as np
 
 from workbench.numerics import Array
 
-_AROUND, _RINGS = 14, 9
+_AROUND = 14
+_RINGS = 9
 _ANGLES = 2 * np.pi * np.arange(_AROUND) / _AROUND
 
 

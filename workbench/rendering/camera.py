@@ -13,10 +13,12 @@ from workbench.numerics.rotations import as_rotations
 from workbench.rendering.raster import Surface, rasterise, untiled
 from workbench.rendering.surfaces import as_surface
 
-_UP, _LEFT = math.radians(21), math.radians(15)
+_UP = math.radians(21)
+_LEFT = math.radians(15)
 PAPER_LIGHT = (-math.sin(_LEFT) * math.cos(_UP), math.sin(_UP), math.cos(_LEFT) * math.cos(_UP))
 """21° above and 15° to the left of the line of sight."""
-MAX_SIZE, MAX_PIXELS = 2048, 2**31
+MAX_SIZE = 2048
+MAX_PIXELS = 2**31
 EDGE = 1.001
 """How far an object may reach from the centre of the image, with room for rounding."""
 
@@ -76,7 +78,8 @@ def render(
     >>> render(object_set("geometric")[0], np.eye(3)[None], size=64).shape
     (1, 64, 64)
     """
-    camera, views = Camera(size, light, silhouette), as_rotations("rotations", rotations)
+    camera = Camera(size, light, silhouette)
+    views = as_rotations("rotations", rotations)
     if len(views) * size**2 > MAX_PIXELS:
         raise ValueError(f"{len(views):,} images of {size}×{size} would take over 2 GB. Render them in batches.")
     surface = as_surface(mesh)

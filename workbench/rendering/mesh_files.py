@@ -143,7 +143,8 @@ def prepared(points: Array, faces: Array, name: str, limit: int | None) -> Shape
     points, faces = welded(points, faces)
     if not len(faces):
         raise ValueError(f"{name} has no face with any area at its own scale. A stray vertex may lie very far away.")
-    points, original = points - (points.min(axis=0) + points.max(axis=0)) / 2, len(faces)
+    points = points - (points.min(axis=0) + points.max(axis=0)) / 2
+    original = len(faces)
     if limit and original > 2 * limit:
         # The simplifier's tolerances are absolute, so it is given one size whatever the file's unit.
         unit = np.abs(points).max()

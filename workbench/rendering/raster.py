@@ -29,7 +29,9 @@ from workbench.numerics.lanes import (
 
 _TILE_X = np.array([0, 1, 0, 1, 2, 3, 2, 3] * 2, np.float32)
 _TILE_Y = np.array([0, 0, 1, 1] * 2 + [2, 2, 3, 3] * 2, np.float32)
-_HALF_DEPTH, _SETUP_ROWS, _SPARE = 32_500, 26, np.float32(0.05)
+_HALF_DEPTH = 32_500
+_SETUP_ROWS = 26
+_SPARE = np.float32(0.05)
 _OVERLAP = 1e-4
 """Triangles reach this many pixels past their edges, so that rounding leaves no crack between them."""
 
@@ -68,13 +70,16 @@ def _tiled_places(size: int) -> Array:
 def rasterise(surface: Surface, rotations: Array, size: int, light: Array, silhouette: bool) -> Array:
     """Tiled images (k, pixels) of uint8. The image spans −1 to 1, and the light is in the viewer's frame."""
     images = np.empty((len(rotations), tiled_pixels(size)), np.uint8)
-    buffer, setup = np.zeros(images.shape[1], np.float32), np.empty((_SETUP_ROWS, LANES), np.float32)
+    buffer = np.zeros(images.shape[1], np.float32)
+    setup = np.empty((_SETUP_ROWS, LANES), np.float32)
     view = np.empty((4, 3), np.float32)
     for k in range(len(rotations)):
         # The rows give a point's column and row from the centre, its depth from the middle, and its grey.
         for axis in range(3):
             x, y, z = rotations[k, :, axis]
-            view[0, axis], view[1, axis], view[2, axis] = x * size / 2, -y * size / 2, z * _HALF_DEPTH / surface.radius
+            view[0, axis] = x * size / 2
+            view[1, axis] = -y * size / 2
+            view[2, axis] = z * _HALF_DEPTH / surface.radius
             view[3, axis] = 255 * (light[0] * x + light[1] * y + light[2] * z)
         for group in range(len(surface.points)):
             left = _set_up(surface, group, view, size, silhouette, setup)
@@ -89,7 +94,10 @@ def rasterise(surface: Surface, rotations: Array, size: int, light: Array, silho
 
 @inlined
 def _at_corners(vectors: Array, group: int, view: Array, row: int, offset: float) -> tuple[Lanes, Lanes, Lanes]:
-    x, y, z, first = view[row, 0], view[row, 1], view[row, 2], 9 * LANES * group
+    x = view[row, 0]
+    y = view[row, 1]
+    z = view[row, 2]
+    first = 9 * LANES * group
     a = x * load(vectors, first) + y * load(vectors, first + LANES) + z * load(vectors, first + 2 * LANES)
     b = (
         x * load(vectors, first + 3 * LANES)
@@ -116,13 +124,18 @@ def _set_up(surface: Surface, group: int, view: Array, size: int, silhouette: bo
     ax, bx, cx = _at_corners(surface.points, group, view, 0, size / 2 - 0.5)
     ay, by, cy = _at_corners(surface.points, group, view, 1, size / 2 - 0.5)
     area = (cx - ax) * (by - ay) - (bx - ax) * (cy - ay)
-    (left, right), (top, bottom) = _covered(ax, bx, cx, size), _covered(ay, by, cy, size)
+    left, right = _covered(ax, bx, cx, size)
+    top, bottom = _covered(ay, by, cy, size)
     wanted = bits(((area if surface.closed else _size(area)) > 1e-7) & (right + 1 > left) & (bottom + 1 > top))
     if not wanted:
         return 0
     # u and v are the shares of corners b and c in a point. Each is linear in the point's offset from a.
-    inverse, side = 1 / area, where(area > 0, full(area, 1), -1)
-    ux, uy, vx, vy = (ay - cy) * inverse, (cx - ax) * inverse, (by - ay) * inverse, (ax - bx) * inverse
+    inverse = 1 / area
+    side = where(area > 0, full(area, 1), -1)
+    ux = (ay - cy) * inverse
+    uy = (cx - ax) * inverse
+    vx = (by - ay) * inverse
+    vy = (ax - bx) * inverse
     slack = _OVERLAP * (_size(ux) + _size(uy) + _size(vx) + _size(vy))
     depth, depth_b, depth_c = _at_corners(surface.points, group, view, 2, _HALF_DEPTH + 2)
     grey, grey_b, grey_c = _at_corners(surface.normals, group, view, 3, 0)
@@ -144,7 +157,8 @@ def _set_up(surface: Surface, group: int, view: Array, size: int, silhouette: bo
 def _edge(along: Lanes, down: Lanes, constant: Lanes, ax: Lanes) -> tuple[Lanes, Lanes, Lanes]:
     """Where along·x + down·y + constant ≥ 0 somewhere in four rows from y: columns low + slope·y to high + slope·y."""
     upright = _size(along) > 1e-3 * _size(down)
-    slope, reach = 0 - down / along, ax - (constant + maximum(3 * down, 0)) / along
+    slope = 0 - down / along
+    reach = ax - (constant + maximum(3 * down, 0)) / along
     return (
         where(upright, slope, 0),
         where(upright & (along > 0), reach, -1e6),
@@ -165,28 +179,38 @@ def _write(setup: Array, first: int, rows: tuple[Lanes, ...]) -> None:
 
 @inlined
 def _draw(setup: Array, i: int, across: int, buffer: Array) -> None:
-    left, right, top, bottom = int(setup[2, i]), int(setup[3, i]), int(setup[4, i]) >> 2, int(setup[5, i]) >> 2
+    left = int(setup[2, i])
+    right = int(setup[3, i])
+    top = int(setup[4, i]) >> 2
+    bottom = int(setup[5, i]) >> 2
     if right - left < 8:
         # One loop, whose end is one branch to mispredict. Most triangles are this small.
-        row, column = top, left >> 2
+        row = top
+        column = left >> 2
         while row <= bottom:
             _draw_tile(setup, i, row, column, across, buffer)
             wraps = column == right >> 2
-            row, column = row + wraps, left >> 2 if wraps else column + 1
+            row = row + wraps
+            column = left >> 2 if wraps else column + 1
         return
     for row in range(top, bottom + 1):
-        y, low, high = np.float32(4 * row) - setup[1, i], left, right
+        y = np.float32(4 * row) - setup[1, i]
+        low = left
+        high = right
         for edge in (17, 20, 23):
             shift = setup[edge, i] * y
-            low, high = max(low, int(setup[edge + 1, i] + shift)), min(high, int(setup[edge + 2, i] + shift + _SPARE))
+            low = max(low, int(setup[edge + 1, i] + shift))
+            high = min(high, int(setup[edge + 2, i] + shift + _SPARE))
         for column in range(low >> 2, (high >> 2) + 1):
             _draw_tile(setup, i, row, column, across, buffer)
 
 
 @inlined
 def _draw_tile(setup: Array, i: int, row: int, column: int, across: int, buffer: Array) -> None:
-    x, y = load(_TILE_X, 0) - setup[0, i] + 4 * column, load(_TILE_Y, 0) - setup[1, i] + 4 * row
-    u, v = setup[6, i] * x + setup[7, i] * y, setup[8, i] * x + setup[9, i] * y
+    x = load(_TILE_X, 0) - setup[0, i] + 4 * column
+    y = load(_TILE_Y, 0) - setup[1, i] + 4 * row
+    u = setup[6, i] * x + setup[7, i] * y
+    v = setup[8, i] * x + setup[9, i] * y
     inside = minimum(minimum(u, v), 1 - u - v) > -setup[10, i]
     depth = floor(minimum(setup[11, i] + u * setup[12, i] + v * setup[13, i], 65_535))
     grey = floor(minimum(maximum(setup[14, i] + np.float32(0.5) + u * setup[15, i] + v * setup[16, i], 0), 255))

@@ -22,7 +22,8 @@ def welded(vertices: Array, faces: Array) -> tuple[Array, Array]:
     _, first, inverse = np.unique(grid.astype(np.int64) @ [1, 2**21, 2**42], return_index=True, return_inverse=True)
     renumbered = np.zeros(len(vertices), np.int64)
     renumbered[used] = inverse
-    points, joined = points[first], renumbered[faces]
+    points = points[first]
+    joined = renumbered[faces]
     # Sorting the faces by their sorted corners puts repeats side by side.
     corners = np.sort(joined, axis=1)
     order = np.lexsort(corners.T)
@@ -35,12 +36,14 @@ def shaded(vertices: Array, faces: Array, name: str = "", crease: float = CREASE
     points, faces = welded(np.asarray(vertices, float), np.asarray(faces))
     faces = _outwards(points, faces)
     crossed = _crossed(points, faces)
-    normals, limit = trimesh.util.unitize(crossed), np.cos(np.radians(crease))
+    normals = trimesh.util.unitize(crossed)
+    limit = np.cos(np.radians(crease))
 
     # Corner 3f + i is face f's vertex i. Corners that meet across a smooth edge share a normal.
     one, other, _ = _shared_edges(faces)
     smooth = np.einsum("ij,ij->i", normals[one // 3], normals[other // 3]) > limit
-    one, other = one[smooth], other[smooth]
+    one = one[smooth]
+    other = other[smooth]
     joins = np.r_[one, _next(one)], np.r_[_next(other), other]
     agree = faces.ravel()[joins[0]] == faces.ravel()[joins[1]]
     fans = _components(joins[0][agree], joins[1][agree], faces.size)
@@ -50,7 +53,8 @@ def shaded(vertices: Array, faces: Array, name: str = "", crease: float = CREASE
     # All round a cone's tip every edge is smooth, yet no one normal suits it.
     own = normals.repeat(3, axis=0)
     apart = np.einsum("ij,ij->i", at_corner, own) <= limit
-    at_corner[apart], fans[apart] = own[apart], fans.max() + 1 + np.arange(apart.sum())
+    at_corner[apart] = own[apart]
+    fans[apart] = fans.max() + 1 + np.arange(apart.sum())
     _, first, inverse = np.unique(fans, return_index=True, return_inverse=True)
     return trimesh.Trimesh(
         points[faces.ravel()[first]],
@@ -68,7 +72,8 @@ def with_normals(mesh: trimesh.Trimesh, name: str = "The mesh") -> trimesh.Trime
     """
     if not isinstance(mesh, trimesh.Trimesh):
         raise TypeError(f"{name} must be a trimesh.Trimesh, not {type(mesh).__name__}. Use load_objects for files.")
-    points, faces = np.asarray(mesh.vertices), np.asarray(mesh.faces)
+    points = np.asarray(mesh.vertices)
+    faces = np.asarray(mesh.faces)
     check_triangles(points, faces, name)
     radius = float(np.linalg.norm(points[faces.ravel()], axis=1).max())
     if radius > 1e4:
@@ -87,14 +92,16 @@ def with_normals(mesh: trimesh.Trimesh, name: str = "The mesh") -> trimesh.Trime
 def as_surface(mesh: trimesh.Trimesh, name: str = "The mesh") -> Surface:
     """Check a mesh, and lay it out for the renderer."""
     mesh = with_normals(mesh, name)
-    points, faces = np.asarray(mesh.vertices), np.asarray(mesh.faces)
+    points = np.asarray(mesh.vertices)
+    faces = np.asarray(mesh.faces)
     return laid_out(points, np.nan_to_num(mesh.vertex_normals), faces, _is_closed(*welded(points, faces)))
 
 
 def laid_out(points: Array, normals: Array, faces: Array, closed: bool) -> Surface:
     """A mesh that is known to be sound, for the renderer."""
     corners = np.zeros((2, padded(len(faces)), 3, 3), np.float32)
-    corners[0, : len(faces)], corners[1, : len(faces)] = points[faces], normals[faces]
+    corners[0, : len(faces)] = points[faces]
+    corners[1, : len(faces)] = normals[faces]
     grouped = np.ascontiguousarray(corners.reshape(2, -1, LANES, 3, 3).transpose(0, 1, 3, 4, 2))
     return Surface(grouped[0], grouped[1], closed, float(np.linalg.norm(corners[0], axis=-1).max()))
 
@@ -126,11 +133,13 @@ def _next(corners: Array) -> Array:
 
 def _shared_edges(faces: Array) -> tuple[Array, Array, Array]:
     """The two corners that start each edge of exactly two faces, and whether they run it in opposite directions."""
-    start, end = faces.ravel(), np.roll(faces, -1, axis=1).ravel()
+    start = faces.ravel()
+    end = np.roll(faces, -1, axis=1).ravel()
     keys = np.minimum(start, end) * (faces.max() + 1) + np.maximum(start, end)
     order = np.argsort(keys, kind="stable")
     _, first, counts = np.unique(keys[order], return_index=True, return_counts=True)
-    one, other = order[first[counts == 2]], order[first[counts == 2] + 1]
+    one = order[first[counts == 2]]
+    other = order[first[counts == 2] + 1]
     return one, other, start[one] == end[other]
 
 
@@ -147,7 +156,8 @@ def _volumes(points: Array, faces: Array, bodies: Array) -> Array:
 
 def _outwards(points: Array, faces: Array) -> Array:
     """Flip faces so that neighbours agree, and then whole bodies so that they enclose a positive volume."""
-    (one, other, agree), count = _shared_edges(faces), len(faces)
+    one, other, agree = _shared_edges(faces)
+    count = len(faces)
     # Node f is a face as it is and node f + count is that face flipped, so each body appears twice.
     partner = other // 3 + count * ~agree
     sides = _components(np.r_[one // 3, one // 3 + count], np.r_[partner, (partner + count) % (2 * count)], 2 * count)

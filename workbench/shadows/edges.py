@@ -9,7 +9,8 @@ from workbench import checks
 from workbench.numerics import Array
 
 SIZE = 200
-LIGHT, DARK = 0.6, 0.14
+LIGHT = 0.6
+DARK = 0.14
 SAME_WITHIN = 0.16
 """Within this radius of the centre, all five scenes are the same edge."""
 GROUND = (0.15, 0.7)
@@ -41,7 +42,8 @@ def metelli(over_dark: Any, over_light: Any) -> tuple[Any, Any]:
 
 def junction_kind(over_dark: Any, over_light: Any) -> Any:
     """A "shadow" dims both grounds by about one factor, "transparency" needs a possible layer, or it is "neither"."""
-    (alpha, layer), dimming = metelli(over_dark, over_light), np.array([over_dark / GROUND[0], over_light / GROUND[1]])
+    alpha, layer = metelli(over_dark, over_light)
+    dimming = np.array([over_dark / GROUND[0], over_light / GROUND[1]])
     shadow = (dimming.max(axis=0) < 1) & (dimming.max(axis=0) <= _SHADOW_TOLERANCE * dimming.min(axis=0))
     transparent = (alpha > 0) & (alpha < 1) & (layer >= 0) & (layer <= 1)
     return np.select([shadow, transparent], ["shadow", "transparency"], "neither")

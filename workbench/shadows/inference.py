@@ -18,7 +18,8 @@ from workbench.shadows.scene import SPREAD
 LIGHT_PRIORS = ("uniform", "above")
 LOSSES = {"all-or-none": "mode", "absolute": "median", "squared": "mean"}
 """The estimate that minimises each loss."""
-ABOVE_MEAN, ABOVE_SD = np.radians(30), np.radians(15)
+ABOVE_MEAN = np.radians(30)
+ABOVE_SD = np.radians(15)
 SPREAD_LOG_SD = np.log(1.4)
 """An unseen light's width in tan θ is log-normal around `SPREAD`, with this sd."""
 _NOISE_BINS = np.linspace(-6, 6, 241)

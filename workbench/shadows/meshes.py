@@ -21,8 +21,10 @@ def checks_of(light: bool) -> Mesh:
 
 def moving_parts(illusion: Illusion, arrangement: str, frame: int) -> tuple[Mesh, Mesh, Mesh | None]:
     """The square; the patch, as nested see-through layers that make its soft edge; and the lamp with its rays."""
-    layout, depth = illusion.layout(arrangement, frame), DEPTHS[frame]
-    offset, layers = -depth * illusion.slope, (np.arange(PATCH_LAYERS) + 0.5) / PATCH_LAYERS
+    layout = illusion.layout(arrangement, frame)
+    depth = DEPTHS[frame]
+    offset = -depth * illusion.slope
+    layers = (np.arange(PATCH_LAYERS) + 0.5) / PATCH_LAYERS
     centres = np.c_[np.tile(offset, (PATCH_LAYERS, 1)), layout.patch_depth + 0.01 + 0.02 * layers]
     patch = _squares(centres, SQUARE + depth * illusion.spread * (0.5 - layers))
     square = _squares(np.array([[0, 0, layout.square_depth]]), np.array([SQUARE]))

@@ -13,10 +13,13 @@ import numpy as np
 from workbench import checks
 from workbench.numerics import Array
 
-BOARD, CHECK, SQUARE = 4.0, 1.0, 1.4
+BOARD = 4.0
+CHECK = 1.0
+SQUARE = 1.4
 """Half the board's side, a check's side, and half the square's side."""
 LUMINANCES = {"light": 0.62, "dark": 0.36, "square": 0.8}
-SHADOW, BRIGHTENING = 0.25, 1.55
+SHADOW = 0.25
+BRIGHTENING = 1.55
 """What a full shadow, and the unnatural light one, multiply the board's luminance by."""
 DEPTHS = np.linspace(0.12, 2.0, 64)
 SPREAD = 0.45
@@ -79,7 +82,8 @@ class Illusion:
     def frames(self) -> Frames:
         """The film, a frame for each of `DEPTHS`."""
         x = (np.arange(PIXELS) + 0.5) * 2 * BOARD / PIXELS - BOARD
-        odd, inside = np.floor(x / CHECK) % 2, np.abs(x) < SQUARE
+        odd = np.floor(x / CHECK) % 2
+        inside = np.abs(x) < SQUARE
         back = np.where(odd[:, None] == odd, LUMINANCES["light"], LUMINANCES["dark"])
         # A point light's edge still takes one pixel, or it would jump from pixel to pixel.
         penumbrae = np.maximum(DEPTHS * self.spread, 2 * BOARD / PIXELS)[:, None]
@@ -92,7 +96,8 @@ class Illusion:
 
     def layout(self, arrangement: str, frame: int) -> Layout:
         """Where things would be, in one of the `ARRANGEMENTS`, to give this frame."""
-        depth, held = DEPTHS[frame], 1.0
+        depth = DEPTHS[frame]
+        held = 1.0
         return {
             "moving square": Layout(depth, 0, self.slope, self.spread),
             "moving light": Layout(held, 0, self.slope * depth / held, self.spread * depth / held),

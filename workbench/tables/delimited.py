@@ -15,7 +15,8 @@ from workbench.text import decoded
 
 _SEPARATORS = ",;\t|"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_SAMPLE_ROWS, _LONG_FILE_LINES = 300, 3000
+_SAMPLE_ROWS = 300
+_LONG_FILE_LINES = 3000
 
 
 def read_delimited(content: bytes, score: HeaderScore, mark: str | None, keep_text: str) -> Table:
@@ -127,7 +128,8 @@ def _swallows_rows(lines: list[str], separator: str, width: int) -> bool:
 
 def _long_table(text: str, separator: str, header: Row, mark: str | None, keep_text: str) -> Table | None:
     """None unless the file is long, and each line is a row that fits the header."""
-    count, width = _count_lines(text) - header.line, len(header.cells)
+    count = _count_lines(text) - header.line
+    width = len(header.cells)
     if count < _LONG_FILE_LINES:
         return None
     check_size(count, width)

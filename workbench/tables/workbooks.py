@@ -7,7 +7,8 @@ from contextlib import closing
 
 from workbench.tables.table import HEADER_WITHIN, HeaderScore, Row, Table, best_header, with_plain_spaces
 
-MAX_UNPACKED_BYTES, MAX_CELLS = 100_000_000, 4_000_000
+MAX_UNPACKED_BYTES = 100_000_000
+MAX_CELLS = 4_000_000
 
 
 class _TooLarge(ValueError):

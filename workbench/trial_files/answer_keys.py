@@ -15,12 +15,15 @@ _YES_OR_NO = {"y", "n", "yes", "no"}
 
 def check_is_no_answer_key(trials: Table, name: str, response: str) -> None:
     """Refuse a column that may hold the right response, and not whether hers was right."""
-    column, given = trials.columns[name], trials.columns[response]
-    keys, answers = _sides(column), _sides(given)
+    column = trials.columns[name]
+    given = trials.columns[response]
+    keys = _sides(column)
+    answers = _sides(given)
     both = ~column.blank & ~given.blank
     if name != "correct" or not both.any() or np.isnan(answers[both]).any():
         return
-    words, responses = set(column.words) - BLANKS, set(given.words) - BLANKS
+    words = set(column.words) - BLANKS
+    responses = set(given.words) - BLANKS
     if _are_digits(words):
         is_doubtful = _are_digits(responses) and _fits_as_a_key(keys[both], answers[both])
     else:

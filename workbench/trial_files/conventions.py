@@ -44,7 +44,8 @@ _AFTER = r"(proc|procedure|list|block|trials?|loop|phase|run|stim)*([^a-z].*)?"
 PRACTICE = rf"{_BEFORE}(practi[cs]e(?!d\b|d_).*|(pract?|warm{_GAP}up){_AFTER})"
 _TRAINING = rf"{_BEFORE}(train(ing)?|demo|example|tutorial|familiari[sz]ation){_AFTER}"
 PHASES = rf"(.*[ _.])?(phase|part|stage|section|task|type|mode|(block|trial|screen)({_GAP}(type|name|id|number))?)"
-_LOOP_COUNTER, _COUNT = r"\.this(trial|rep)?n", r"\d+([.,]0)?"
+_LOOP_COUNTER = r"\.this(trial|rep)?n"
+_COUNT = r"\d+([.,]0)?"
 MAYBE_PRACTICE = {
     rf"{PHASES}|(.*[ _.])?(condition|cond|label|session)": f"{PRACTICE}|{_TRAINING}",
     rf"(is{_GAP})?train(ing)?": _YES,

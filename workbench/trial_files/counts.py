@@ -69,7 +69,8 @@ def as_trials(table: Table, right_name: str, total_name: str) -> tuple[Array, Ar
 
 
 def _checked(table: Table, right_name: str, total_name: str) -> tuple[Array, Array]:
-    right, total = table.numbers(right_name), table.numbers(total_name)
+    right = table.numbers(right_name)
+    total = table.numbers(total_name)
     for name, values in ((right_name, right), (total_name, total)):
         if (odd := ~np.isfinite(values) | (values < 0) | (values != values.round())).any():
             raise table.bad_cell(name, odd, "is not a count")

@@ -7,7 +7,8 @@ import numpy as np
 
 from workbench.tables.table import Table
 
-FORMAT_NAME, FORMAT_VERSION = "workbench-trials", 1
+FORMAT_NAME = "workbench-trials"
+FORMAT_VERSION = 1
 FORMAT = f"{FORMAT_NAME}-v{FORMAT_VERSION}"
 
 # A file as the experiment writes it. Each row begins with the task and the run, and ends with the format.

@@ -79,7 +79,8 @@ def _silent(table: Table, name: str) -> Mask:
 
 def _marked(table: Table, name: str) -> Mask:
     """The rows on which a column has its tool's word for no response."""
-    column, marked = table.columns[name], np.zeros(len(table), bool)
+    column = table.columns[name]
+    marked = np.zeros(len(table), bool)
     for names, words in conventions.NO_RESPONSE:
         if re.fullmatch(names, name):
             marked |= column.cells[column.codes] == -1 if column.is_parsed else column.matching(words)

@@ -43,7 +43,8 @@ def usual_scores(table: Table) -> list[str]:
 def scores(trials: Table, name: str, silent: Array | None = None) -> Array:
     """1 for right, 0 for wrong and NaN for none. Rows with no response, if given, are ``silent``."""
     column = trials.columns[name]
-    found, minus_one = column.truths(), column.matching(conventions.MINUS_ONE)
+    found = column.truths()
+    minus_one = column.matching(conventions.MINUS_ONE)
     if (odd := np.isnan(found) & ~column.blank & ~minus_one).any():
         raise trials.bad_cell(
             name, odd, "is not true or false, 1 or 0. If that is the answer key, name the score with correct="

@@ -24,4 +24,5 @@ class Checklist(anywidget.AnyWidget):
     def show(self, names: Sequence[str], ticked: Sequence[str]) -> None:
         """Display other names or ticks."""
         with self.hold_sync():
-            self.names, self.ticked = list(names), list(ticked)
+            self.names = list(names)
+            self.ticked = list(ticked)

@@ -17,7 +17,8 @@ class Control:
     """An ipywidgets input whose own changes are told apart from the user's."""
 
     def __init__(self, widget: ipywidgets.ValueWidget, on_change: OnChange) -> None:
-        self.widget, self._showing = widget, False
+        self.widget = widget
+        self._showing = False
         widget.add_class("wb-control")
         widget.observe(lambda change: None if self._showing else on_change(change.new), "value")
 

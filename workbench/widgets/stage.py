@@ -123,7 +123,9 @@ class Stage(ipywidgets.Box):
     def frame(self, extent: float, labels: Sequence[str], handles: Any = (), caption: str = "") -> None:
         """Set the radius that a bay shows, its label, the first bay's points that can be dragged, and a caption."""
         with self._grip.hold_sync():
-            self._grip.extent, self._grip.labels, self._grip.caption = extent, list(labels), caption
+            self._grip.extent = extent
+            self._grip.labels = list(labels)
+            self._grip.caption = caption
             self._grip.handles = np.asarray(handles).tolist()
         for mesh in self._meshes:
             mesh.scale = (1 / extent,) * 3
@@ -132,8 +134,10 @@ class Stage(ipywidgets.Box):
         """Change a mesh's colour, or make it see-through."""
         material = self._meshes[bay].material
         with material.hold_sync():
-            material.color, material.opacity = colour or material.color, opacity
-            material.transparent, material.depthWrite = opacity < 1, opacity == 1
+            material.color = colour or material.color
+            material.opacity = opacity
+            material.transparent = opacity < 1
+            material.depthWrite = opacity == 1
         self._send_flat()
 
     def reveal(self, bay: int, visible: bool) -> None:
@@ -165,12 +169,15 @@ class Stage(ipywidgets.Box):
         bays = self._bays
         unit = min(width / bays, height) / 2
         with self._camera.hold_sync():
-            self._camera.left, self._camera.right = -width / unit / 2, width / unit / 2
-            self._camera.bottom, self._camera.top = -height / unit / 2, height / unit / 2
+            self._camera.left = -width / unit / 2
+            self._camera.right = width / unit / 2
+            self._camera.bottom = -height / unit / 2
+            self._camera.top = height / unit / 2
         for bay, mesh in enumerate(self._meshes):
             mesh.position = (((bay % bays + 0.5) / bays - 0.5) * width / unit, 0, 0)
         with self._renderer.hold_sync():
-            self._renderer.width, self._renderer.height = width, height
+            self._renderer.width = width
+            self._renderer.height = height
 
 
 def _described(mesh: three.Mesh, bay: int) -> dict[str, Any]:

@@ -49,7 +49,8 @@ class Upload(anywidget.AnyWidget):
     ) -> None:
         """``limit`` is in bytes, for all the files of one upload. ``on_too_big`` is given a sentence that says so."""
         super().__init__(label=label, accept=accept, limit=limit)
-        self._on_files, self._on_too_big = on_files, on_too_big
+        self._on_files = on_files
+        self._on_too_big = on_too_big
         self._pieces = Pieces()
         self.add_class("wb-upload")
         self.on_msg(self._receive)
@@ -59,7 +60,8 @@ class Upload(anywidget.AnyWidget):
             if "begin" in message:
                 self._pieces = Pieces()
                 if message["begin"] > self.limit:
-                    size, limit = message["begin"] / 1e6, self.limit / 1e6
+                    size = message["begin"] / 1e6
+                    limit = self.limit / 1e6
                     self._on_too_big(f"These files are {size:,.0f} MB, and an upload can be {limit:,.0f} MB.")
             elif "file" in message:
                 self._pieces.add(message, buffers)

@@ -43,7 +43,8 @@ def decide(task: WireTask, observer: Observer, stimuli: Array, seed: int) -> Dec
     scores = protocol.scores(task, observer, stimuli) if hasattr(observer, "score") else None
     if scores is not None and not hasattr(observer, "begin_run"):
         return Decision(int(protocol.preference(scores[:1], scores[1:])[0]), scores)
-    rng, seen = checks.generator(seed), stimuli[:, None, :, : protocol.dimensions(observer)]
+    rng = checks.generator(seed)
+    seen = stimuli[:, None, :, : protocol.dimensions(observer)]
     choose = protocol.begin_run(task, observer, rng)
     return Decision(int(protocol.prefers_target(choose, seen[0], seen[1], rng.random(1) < 0.5)[0]), scores)
 
@@ -110,5 +111,6 @@ class ScoreScale:
 
     def __call__(self, score: float) -> float:
         """The place of a score on the scale."""
-        spread, shortfall = self.best - self.typical, max(self.best - score, 0)
+        spread = self.best - self.typical
+        shortfall = max(self.best - score, 0)
         return spread / (spread + shortfall) if 0 < spread < np.inf else float(score >= self.best)

@@ -41,8 +41,10 @@ def model_quest(task: WireTask) -> Quest:
     At the paper's sizes the prior is −0.7 ± 1 and levels run from −2.5 to 1.5. The low end follows the
     target's noise, which sets the best thresholds, and the high end the wire's size, which sets the worst.
     """
-    noise, size = task.target_sd / TARGET_SD, round(task.wire.segment_length / SEGMENT_LENGTH, 2)
-    low, high = -2.5 + 2 * math.log10(noise), 1.5 + 2 * math.log10(max(noise, size))
+    noise = task.target_sd / TARGET_SD
+    size = round(task.wire.segment_length / SEGMENT_LENGTH, 2)
+    low = -2.5 + 2 * math.log10(noise)
+    high = 1.5 + 2 * math.log10(max(noise, size))
     width = high - low
     return Quest(low + 0.45 * width, width / 4, beta=0.6, span=1.25 * width, limits=(low, high))
 
@@ -103,7 +105,9 @@ def staircase_given(
 ) -> Staircase:
     """`staircase`, for a caller that already has the observer's `threshold`."""
     drawn = Trials(task, check_views(task, views), trials, seed)
-    rng, quest, seen = drawn.observer_rng(), model_quest(task), dimensions(observer)
+    rng = drawn.observer_rng()
+    quest = model_quest(task)
+    seen = dimensions(observer)
     target_first, lucky = rng.random((2, trials)) < 0.5
     rows = []
     for trial in range(trials):

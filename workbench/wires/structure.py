@@ -99,7 +99,8 @@ def recover_wire(images: Any) -> Wire:
     left, sizes, right = np.linalg.svd(_rows(stack), full_matrices=False)
     rank = min(3, int(np.count_nonzero(sizes > RANK_TOLERANCE * sizes[0])))
     # Images are cameras @ shape up to an unknown linear map, and that views are rotations fixes its metric.
-    cameras, shape = left[:, :rank].reshape(-1, 2, rank), sizes[:rank, None] * right[:rank]
+    cameras = left[:, :rank].reshape(-1, 2, rank)
+    shape = sizes[:rank, None] * right[:rank]
     if rank < 2:
         raise ValueError("The wire is a straight line, and any length above its longest image would fit.")
     metric = _solid_metric(cameras) if rank == 3 else _flat_metric(cameras)
@@ -135,7 +136,8 @@ def _flat_metric(cameras: Array) -> Array:
     if rank == 3:
         # One direction is free, and that the last unknown is det G leaves two points on it.
         free = np.linalg.svd(np.vstack([equations, [0, 1, -1, 0, 0]]))[2][-1]
-        g, h = solution[:4].reshape(2, 2), free[:4].reshape(2, 2)
+        g = solution[:4].reshape(2, 2)
+        h = free[:4].reshape(2, 2)
         slope = g[0, 0] * h[1, 1] + g[1, 1] * h[0, 0] - 2 * g[0, 1] * h[0, 1] - free[4]
         steps = np.roots([np.linalg.det(h), slope, np.linalg.det(g) - solution[4]]).real
         fitting = [

@@ -30,7 +30,8 @@ from workbench.wires.wire import KINDS, Wire
 PAPER_GAMMAS = tuple(round(g * TARGET_SD, 6) for g in (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, *range(10, 101, 10)))
 """The paper's 17 values as standard deviations of the prior. Its closed form counts γ in units of σ."""
 PAPER_COPIES = (1, 3, 5, 7, 9, 10, 11, 13, 15, 17, 19, 20, 40, 60, 80)
-PAPER_AFFINE, BEST_AFFINE = "Affine, paper's γ, m", "Affine, best γ, m"
+PAPER_AFFINE = "Affine, paper's γ, m"
+BEST_AFFINE = "Affine, best γ, m"
 
 OBSERVERS: Mapping[str, Observer] = {
     "3D/3D ideal": Ideal3D3D(),
@@ -161,6 +162,7 @@ def summary(table: pd.DataFrame, by: Sequence[str], value: str = "threshold", ge
     If any object has no value, the mean has none: leaving it out would flatter the observer.
     """
     groups = (np.log(table[value]) if geometric else table[value]).groupby([table[name] for name in by], sort=False)
-    mean, error = groups.mean().where(groups.count() == groups.size()), groups.sem().fillna(0)
+    mean = groups.mean().where(groups.count() == groups.size())
+    error = groups.sem().fillna(0)
     found = pd.DataFrame({"mean": mean, "low": mean - error, "high": mean + error})
     return (np.exp(found) if geometric else found).reset_index()

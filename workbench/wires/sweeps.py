@@ -31,7 +31,8 @@ from workbench.wires.views import CONDITIONS
 
 Row = dict[str, Any]
 
-_BEFORE, _AFTER = ["task", "kind", "observer"], ["views", "threshold", "low", "high", "reason"]
+_BEFORE = ["task", "kind", "observer"]
+_AFTER = ["views", "threshold", "low", "high", "reason"]
 _QUICK_TRIALS_PER_CHUNK = 512_000
 
 

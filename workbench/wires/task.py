@@ -88,7 +88,8 @@ class WireTask:
 
     def check_stimuli(self, images: Any, dimensions: int = 2) -> Array:
         """Return finite stimuli of shape (..., n, dimensions)."""
-        stimuli, n = checks.finite_array("images", images), len(self.wire.vertices)
+        stimuli = checks.finite_array("images", images)
+        n = len(self.wire.vertices)
         if stimuli.shape[-2:] != (n, dimensions):
             raise ValueError(
                 f"images must have shape (..., {n}, {dimensions}), a row for each of the wire's vertices, "

@@ -119,7 +119,8 @@ def _first_curves(trials: Trials, group: Sequence[Observer], search: Search) -> 
         yield from group[0].search_curves(group, trials, search)
         return
     for observer in group:
-        count, curve = judge(observer, trials), np.full(len(search.levels), np.nan)
+        count = judge(observer, trials)
+        curve = np.full(len(search.levels), np.nan)
         while (index := next_index(search, curve)) >= 0:
             curve[index] = count(trials.task.sd_above_target(search.levels[index])) / trials.count
         yield curve

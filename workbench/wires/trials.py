@@ -103,7 +103,8 @@ class TrialSet:
     """Any number of trials in batches. The first is kept, and the rest are drawn again when needed."""
 
     def __init__(self, task: WireTask, views: Any, count: int, seed: int) -> None:
-        self.task, self.count = task, checks.integer("trials", count, 1, MAX_TRIALS)
+        self.task = task
+        self.count = checks.integer("trials", count, 1, MAX_TRIALS)
         self.first = Trials(task, check_views(task, views), min(count, BATCH), checks.integer("seed", seed, 0))
 
     def batches(self) -> Iterator[Trials]:

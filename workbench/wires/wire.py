@@ -11,7 +11,8 @@ from workbench.numerics import Array
 from workbench.numerics.rotations import random_rotations
 
 KINDS = ("balls", "irregular", "symmetric", "v-shaped")
-MIN_VERTICES, MAX_VERTICES = 4, 50
+MIN_VERTICES = 4
+MAX_VERTICES = 50
 SEGMENT_LENGTH = 5.08
 BALL_RADIUS = 0.55
 MIN_DEPTH = 0.8
@@ -105,7 +106,8 @@ class Wire:
 
     def with_vertex(self, index: int, position: Array) -> "Wire":
         """The wire with one vertex moved so that, centred anew, it lies at ``position``."""
-        vertices, n = self.vertices.copy(), len(self.vertices)
+        vertices = self.vertices.copy()
+        n = len(self.vertices)
         vertices[index] += (position - vertices[index]) * n / (n - 1)
         return Wire(vertices, "balls" if self.kind == "balls" else "custom")
 

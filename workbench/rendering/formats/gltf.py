@@ -15,7 +15,9 @@ from workbench.rendering.formats.polygons import Triangles, check_corners, check
 MAX_COPIED = 1_000_000
 """The most triangles that a scene may add by placing its meshes again."""
 
-_TRIANGLES, _STRIP, _FAN = 4, 5, 6
+_TRIANGLES = 4
+_STRIP = 5
+_FAN = 6
 _DRACO = "KHR_draco_mesh_compression"
 _READ = (_DRACO, gltf_scene.INSTANCING, "KHR_mesh_quantization")
 _ONLY_APPEARANCE = re.compile(r"(KHR|EXT|MSFT)_(materials|texture|lights|techniques)_\w+")
@@ -41,7 +43,8 @@ def _scene(document: Document) -> Triangles:
         if "mesh" in (node := document.json["nodes"][index]) and _surfaces(document.json["meshes"][node["mesh"]])
     }
     _check_size(document, list(nodes.values()))
-    all_points, all_faces = [np.empty((0, 3))], [np.empty((0, 3), np.int64)]
+    all_points = [np.empty((0, 3))]
+    all_faces = [np.empty((0, 3), np.int64)]
     count = 0
     for index, node in nodes.items():
         mesh = document.json["meshes"][node["mesh"]]

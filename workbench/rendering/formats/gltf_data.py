@@ -17,7 +17,8 @@ Json = dict[str, Any]
 
 _TYPES = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
-_GLB_HEADER, _CHUNK_HEADER = struct.Struct("<4sII"), struct.Struct("<I4s")
+_GLB_HEADER = struct.Struct("<4sII")
+_CHUNK_HEADER = struct.Struct("<I4s")
 _VERSION_1 = "is glTF 1, which is not read. Export it as glTF 2"
 
 
@@ -101,5 +102,6 @@ def _chunks(content: bytes) -> dict[bytes, memoryview]:
         if len(rest) >= _CHUNK_HEADER.size:
             length, kind = _CHUNK_HEADER.unpack_from(rest)
             rest = rest[_CHUNK_HEADER.size :]
-            chunks[kind], rest = rest[:length], rest[length:]
+            chunks[kind] = rest[:length]
+            rest = rest[length:]
     return chunks

@@ -27,7 +27,9 @@ def read(content: bytes) -> Triangles:
         raise ValueError("is not OFF: it does not start with its numbers of vertices and faces")
     point_count, face_count, edge_count = map(int, counts.groups("0"))
 
-    points, corners, sizes = array("d"), array("q"), array("q")
+    points = array("d")
+    corners = array("q")
+    sizes = array("q")
     for number, words in islice(lines, point_count + face_count):
         try:
             if len(points) < 3 * point_count:

@@ -139,7 +139,8 @@ def _located(element: _Element, body: memoryview, start: int) -> tuple[list[_Col
 
 def _walked(element: _Element, body: memoryview, position: int) -> tuple[list[_Column], int]:
     """The same, found a record at a time."""
-    starts, lengths = array("q"), array("q")
+    starts = array("q")
+    lengths = array("q")
     for _ in range(element.records):
         for each in element.properties:
             length = 1

@@ -41,7 +41,8 @@ def _text(text: str) -> Triangles:
         raise ValueError('is not STL: it is text, and does not start with "solid"')
     if not re.search(r"end\s*solid", text[text.rfind("endloop") + 1 :]):
         raise ValueError(CUT_SHORT)
-    points, sizes = array("d"), array("q")
+    points = array("d")
+    sizes = array("q")
     for loop in _LOOP.finditer(text):
         vertices = loop[1].split("vertex")[1:]
         try:

@@ -54,13 +54,15 @@ class RecognitionPolynomial:
 @kernel
 def _sum_of_squares(templates: Array, planes: Array) -> Array:
     _, n, count = planes.shape
-    sums, grams = np.zeros(count), np.empty((len(templates), 6))
+    sums = np.zeros(count)
+    grams = np.empty((len(templates), 6))
     for o in range(n):
         for i in range(o + 1, n):
             for j in range(i + 1, n):
                 for k in range(j + 1, n):
                     for t in range(len(templates)):
-                        x, y = templates[t, :, 0], templates[t, :, 1]
+                        x = templates[t, :, 0]
+                        y = templates[t, :, 1]
                         grams[t] = _gram(x[i] - x[o], x[j] - x[o], x[k] - x[o], y[i] - y[o], y[j] - y[o], y[k] - y[o])
                     for first in range(0, count, LANES):
                         store(sums, first, load(sums, first) + _squared_determinants(planes, first, o, i, j, k, grams))
@@ -83,12 +85,18 @@ def _edge(planes: Array, first: int, start: int, end: int) -> tuple[Lanes, Lanes
 
 @inlined
 def _squared_determinants(planes: Array, first: int, o: int, i: int, j: int, k: int, grams: Array) -> Lanes:
-    (x1, y1), (x2, y2), (x3, y3) = (_edge(planes, first, o, i), _edge(planes, first, o, j), _edge(planes, first, o, k))
+    x1, y1 = _edge(planes, first, o, i)
+    x2, y2 = _edge(planes, first, o, j)
+    x3, y3 = _edge(planes, first, o, k)
     s = _gram(x1, x2, x3, y1, y2, y3)
     squares = 0 * x1
     for t in range(len(grams)):
-        a, b, c = s[0] - grams[t, 0], s[1] - grams[t, 1], s[2] - grams[t, 2]
-        ab, ac, bc = s[3] - grams[t, 3], s[4] - grams[t, 4], s[5] - grams[t, 5]
+        a = s[0] - grams[t, 0]
+        b = s[1] - grams[t, 1]
+        c = s[2] - grams[t, 2]
+        ab = s[3] - grams[t, 3]
+        ac = s[4] - grams[t, 4]
+        bc = s[5] - grams[t, 5]
         determinant = a * (b * c - bc * bc) - ab * (ab * c - bc * ac) + ac * (ab * bc - b * ac)
         squares += determinant * determinant
     return squares

@@ -21,7 +21,8 @@ _MATCHES_AT_ONCE = 16_000
 def in_blocks(score: Callable[..., Array], templates: int, images: Array, *alongside: Array) -> Array:
     """Score images (..., n, d) a block at a time, so that the table of matches stays in the CPU's cache."""
     flat = images.reshape(-1, *images.shape[-2:])
-    scores, size = np.empty(len(flat)), max(32, _MATCHES_AT_ONCE // templates)
+    scores = np.empty(len(flat))
+    size = max(32, _MATCHES_AT_ONCE // templates)
     for start in range(0, len(flat), size):
         check_wanted()
         block = slice(start, start + size)
@@ -167,7 +168,8 @@ def _orthonormal(images: Array) -> Array:
         squares = np.einsum("kv,kv->k", vectors, vectors)
         return vectors / np.sqrt(np.where(squares > tiny, squares, np.inf))[:, None]
 
-    first, y = unit(images[..., 0]), images[..., 1]
+    first = unit(images[..., 0])
+    y = images[..., 1]
     return np.array([first, unit(y - np.einsum("kv,kv->k", first, y)[:, None] * first)])
 
 

@@ -70,7 +70,8 @@ class MixtureObserver(ABC):
     def search_curves(self, observers: Sequence["MixtureObserver"], trials: Trials, search: Search) -> Iterator[Array]:
         """Search in compiled code from end to end, so that threads do not wait for one another."""
         task = trials.task
-        templates, sds = self.stored(task.templates), task.sd_above_target(search.levels)
+        templates = self.stored(task.templates)
+        sds = task.sd_above_target(search.levels)
         priors = [observer.prior(task) for observer in observers]
         for quick, group in groupby(priors, lambda prior: _is_quick(task, prior)):
             table = np.array(list(group), dtype=float)

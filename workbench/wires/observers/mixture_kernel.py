@@ -43,7 +43,8 @@ class Components(NamedTuple):
 
 def log_likelihood(mixture: Components, images: Array, known: Array | None = None) -> Array:
     """The log density of images (..., n, 2), each under its first ``known`` components or under all."""
-    planes, count = as_planes(images), math.prod(images.shape[:-2])
+    planes = as_planes(images)
+    count = math.prod(images.shape[:-2])
     limits = np.zeros(planes.shape[2])
     limits[:count] = len(mixture.axes) if known is None else known.ravel()
     top, total = log_mixture(mixture, planes, limits, np.full(len(limits), -1e300), EXACT_CUTOFF)
@@ -76,10 +77,15 @@ def weighted_likelihood(mixture: Components, images: Array, weights: Array) -> t
 @kernel
 def _weighted_sum(mixture: Components, planes: Array, table: Array) -> tuple[Array, Array]:
     axes, weights, energy, angles = mixture
-    count, columns, smooth = planes.shape[2], table.shape[1], _converged_radius(angles.shape[1], EXACT_CUTOFF)
-    tops, totals = np.empty(count), np.empty(count)
+    count = planes.shape[2]
+    columns = table.shape[1]
+    smooth = _converged_radius(angles.shape[1], EXACT_CUTOFF)
+    tops = np.empty(count)
+    totals = np.empty(count)
     for i in range(0, count, LANES):
-        top, total, column = full(planes, -1e300), full(planes, 0), i % columns
+        top = full(planes, -1e300)
+        total = full(planes, 0)
+        column = i % columns
         for t in range(len(axes)):
             base, a, b = _cosine_terms(axes, weights, t, planes, i)
             peak, mass = _mean_of_copies(a, b, angles, smooth)
@@ -94,8 +100,10 @@ def _weighted_sum(mixture: Components, planes: Array, table: Array) -> tuple[Arr
 def _each_component(mixture: Components, planes: Array, multiply_out: bool) -> tuple[Array, Array]:
     """Each density as ``exp(peak) * mass``, or with the peak multiplied into the mass."""
     axes, weights, energy, angles = mixture
-    count, smooth = planes.shape[2], _converged_radius(angles.shape[1], EXACT_CUTOFF)
-    peaks, masses = np.empty((0 if multiply_out else len(axes), count)), np.empty((len(axes), count))
+    count = planes.shape[2]
+    smooth = _converged_radius(angles.shape[1], EXACT_CUTOFF)
+    peaks = np.empty((0 if multiply_out else len(axes), count))
+    masses = np.empty((len(axes), count))
     for i in range(0, count, LANES):
         common = _image_term(planes, i, energy)
         for t in range(len(axes)):
@@ -119,15 +127,20 @@ def components(templates: Array, sigma: float, kappa: float, copies: int, like: 
     for t in range(k):
         xx = xy = yy = 0.0
         for v in range(n):
-            x, y = templates[t, v, 0], templates[t, v, 1]
-            xx, xy, yy = xx + x * x, xy + x * y, yy + y * y
+            x = templates[t, v, 0]
+            y = templates[t, v, 1]
+            xx = xx + x * x
+            xy = xy + x * y
+            yy = yy + y * y
         tilt = 0.5 * math.atan2(2 * xy, xx - yy)
-        cos, sin = math.cos(tilt), math.sin(tilt)
+        cos = math.cos(tilt)
+        sin = math.sin(tilt)
         constant = -n * math.log(2 * math.pi * sigma**2) - math.log1p(n * kappa)
         for axis in range(2):
             spread = 0.0
             for v in range(n):
-                x, y = templates[t, v, 0], templates[t, v, 1]
+                x = templates[t, v, 0]
+                y = templates[t, v, 1]
                 along = cos * y - sin * x if axis else cos * x + sin * y
                 axes[2 * t, axis, v] = axes[2 * t + 1, axis, n - 1 - v] = along
                 spread += along * along
@@ -139,10 +152,12 @@ def components(templates: Array, sigma: float, kappa: float, copies: int, like: 
                 weights[row, 3 + 2 * axis] = precision * shrink * cos
                 weights[row, 4 + 2 * axis] = precision * shrink * sin
     energy = np.empty(2, like.dtype)
-    energy[0], energy[1] = -0.5 * precision, 0.5 * precision * kappa / (1 + n * kappa)
+    energy[0] = -0.5 * precision
+    energy[1] = 0.5 * precision * kappa / (1 + n * kappa)
     angles = np.empty((2, copies), like.dtype)
     for j in range(copies):
-        angles[0, j], angles[1, j] = math.cos(2 * math.pi * j / copies), math.sin(2 * math.pi * j / copies)
+        angles[0, j] = math.cos(2 * math.pi * j / copies)
+        angles[1, j] = math.sin(2 * math.pi * j / copies)
     return Components(axes, weights, energy, angles)
 
 
@@ -153,12 +168,18 @@ def log_mixture(mixture: Components, planes: Array, known: Array, floor: Array, 
     Terms more than ``cutoff`` nats below the image's ``floor``, or below its best term, are dropped.
     """
     axes, weights, energy, angles = mixture
-    real, count, copies = planes.dtype, planes.shape[2], angles.shape[1]
-    top, total, common = floor.copy(), np.zeros(count, real), np.empty(count, real)
+    real = planes.dtype
+    count = planes.shape[2]
+    copies = angles.shape[1]
+    top = floor.copy()
+    total = np.zeros(count, real)
+    common = np.empty(count, real)
     for i in range(0, count, LANES):
         store(common, i, _image_term(planes, i, energy))
-    terms, picked = np.empty((3, _BLOCK), real), np.zeros((5, _BLOCK), real)
-    wanted, index = np.empty(_BLOCK // 64, np.int64), np.empty(_BLOCK, np.uint64)
+    terms = np.empty((3, _BLOCK), real)
+    picked = np.zeros((5, _BLOCK), real)
+    wanted = np.empty(_BLOCK // 64, np.int64)
+    index = np.empty(_BLOCK, np.uint64)
     smooth = _converged_radius(copies, cutoff)
     for start in range(0, count, _BLOCK):
         size = min(_BLOCK, count - start)
@@ -180,12 +201,14 @@ def log_mixture(mixture: Components, planes: Array, known: Array, floor: Array, 
             kept = _gather(wanted, terms, top, total, start, index, picked)
             for j in range(0, kept, LANES):
                 peak, mass = _mean_of_copies(load(picked, _BLOCK + j), load(picked, 2 * _BLOCK + j), angles, smooth)
-                old_top, old_total = load(picked, 3 * _BLOCK + j), load(picked, 4 * _BLOCK + j)
+                old_top = load(picked, 3 * _BLOCK + j)
+                old_total = load(picked, 4 * _BLOCK + j)
                 new_top, new_total = _log_add(old_top, old_total, load(picked, j) + peak, mass)
                 store(picked, 3 * _BLOCK + j, new_top)
                 store(picked, 4 * _BLOCK + j, new_total)
             for j in range(kept):
-                top[index[j]], total[index[j]] = picked[3, j], picked[4, j]
+                top[index[j]] = picked[3, j]
+                total[index[j]] = picked[4, j]
     return top, total
 
 
@@ -195,8 +218,11 @@ def _image_term(planes: Array, first: int, energy: Array) -> Lanes:
     _, n, count = planes.shape
     squares = sum_x = sum_y = full(planes, 0)
     for v in range(n):
-        x, y = load(planes, v * count + first), load(planes, (n + v) * count + first)
-        squares, sum_x, sum_y = squares + x * x + y * y, sum_x + x, sum_y + y
+        x = load(planes, v * count + first)
+        y = load(planes, (n + v) * count + first)
+        squares = squares + x * x + y * y
+        sum_x = sum_x + x
+        sum_y = sum_y + y
     return energy[0] * squares + energy[1] * (sum_x * sum_x + sum_y * sum_y)
 
 
@@ -206,11 +232,19 @@ def _cosine_terms(axes: Array, weights: Array, t: int, planes: Array, first: int
     _, n, count = planes.shape
     ux = uy = wx = wy = full(planes, 0)
     for v in range(n):
-        x, y = load(planes, v * count + first), load(planes, (n + v) * count + first)
-        u, w = axes[t, 0, v], axes[t, 1, v]
-        ux, uy, wx, wy = ux + u * x, uy + u * y, wx + w * x, wy + w * y
+        x = load(planes, v * count + first)
+        y = load(planes, (n + v) * count + first)
+        u = axes[t, 0, v]
+        w = axes[t, 1, v]
+        ux = ux + u * x
+        uy = uy + u * y
+        wx = wx + w * x
+        wy = wy + w * y
     base = weights[t, 0] + weights[t, 1] * (ux * ux + uy * uy) + weights[t, 2] * (wx * wx + wy * wy)
-    u_cos, u_sin, w_cos, w_sin = weights[t, 3], weights[t, 4], weights[t, 5], weights[t, 6]
+    u_cos = weights[t, 3]
+    u_sin = weights[t, 4]
+    w_cos = weights[t, 5]
+    w_sin = weights[t, 6]
     return (base, u_cos * ux + u_sin * uy + w_cos * wy - w_sin * wx, u_cos * uy - u_sin * ux - w_cos * wx - w_sin * wy)
 
 
@@ -221,21 +255,28 @@ def _gather(wanted: Array, terms: Array, top: Array, total: Array, start: int, i
     for word in range(len(wanted)):
         left = wanted[word]
         while left:
-            i, j = np.uint64(64 * word + lowest_bit(left)), np.uint64(kept)
+            i = np.uint64(64 * word + lowest_bit(left))
+            j = np.uint64(kept)
             index[j] = image = np.uint64(start) + i
-            picked[0, j], picked[1, j], picked[2, j] = terms[0, i], terms[1, i], terms[2, i]
-            picked[3, j], picked[4, j] = top[image], total[image]
-            left, kept = left & (left - 1), kept + 1
+            picked[0, j] = terms[0, i]
+            picked[1, j] = terms[1, i]
+            picked[2, j] = terms[2, i]
+            picked[3, j] = top[image]
+            picked[4, j] = total[image]
+            left = left & (left - 1)
+            kept = kept + 1
     return kept
 
 
 @inlined
 def _mean_of_copies(a: Lanes, b: Lanes, angles: Array, smooth: float) -> tuple[Lanes, Lanes]:
     """The mean of exp(a cos φ + b sin φ) over the copies, as ``exp(peak) * mass``."""
-    r, copies = hypot(a, b), angles.shape[1]
+    r = hypot(a, b)
+    copies = angles.shape[1]
     if not bits(r > smooth):
         return r, i0e(r)
-    peak, mass = a, full(a, 0)
+    peak = a
+    mass = full(a, 0)
     for k in range(1, copies):
         peak = maximum(peak, angles[0, k] * a + angles[1, k] * b)
     for k in range(copies):

@@ -108,7 +108,8 @@ def alone(observer: Observer) -> AbstractContextManager[Any]:
 
 def describe(observer: Observer, prefix: str = "") -> str:
     """The call that makes it, without arguments that are at their defaults. Our classes get the prefix."""
-    kind, arguments = type(observer), []
+    kind = type(observer)
+    arguments = []
     for name, value in own_parameters(observer).items():
         if is_observer(value):
             arguments.append(f"{name}={describe(value, prefix)}")
@@ -183,7 +184,8 @@ def judge(observer: Observer, trials: Trials) -> Judge:
         return observer.judge(trials)
     if hasattr(observer, "begin_run"):
         return lambda distractor_sd: _count_right(_run_through(observer, trials, distractor_sd))
-    task, seen = trials.task, dimensions(observer)
+    task = trials.task
+    seen = dimensions(observer)
     target = scores(task, observer, trials.targets(seen))
     return lambda sd: _count_right(preference(target, scores(task, observer, trials.distractors(sd, seen))))
 
@@ -202,7 +204,8 @@ def _arguments(kind: type) -> dict[str, Any]:
 
 
 def _run_through(observer: Observer, trials: Trials, distractor_sd: float) -> Array:
-    rng, seen = trials.observer_rng(), dimensions(observer)
+    rng = trials.observer_rng()
+    seen = dimensions(observer)
     shown = trials.targets(seen), trials.distractors(distractor_sd, seen), rng.random(trials.count) < 0.5
     length = run_length(observer, trials.count)
     runs = ([part[start : start + length] for part in shown] for start in range(0, trials.count, length))

@@ -37,11 +37,13 @@ class _Learner(_Wrapper):
 
     def begin_run(self, task: WireTask, rng: np.random.Generator) -> Choose:
         """Start again from the learned views."""
-        observer, memory = protocol.settled(task, self.observer), task.templates
+        observer = protocol.settled(task, self.observer)
+        memory = task.templates
 
         def choose(first: Array, second: Array) -> Array:
             nonlocal memory
-            known, pairs = len(memory) + np.arange(len(first)), np.stack([first, second], axis=1)
+            known = len(memory) + np.arange(len(first))
+            pairs = np.stack([first, second], axis=1)
             memory = np.concatenate([memory, (first + second) / 2])
             if protocol.offers(observer, "score_knowing"):
                 scores = observer.score_knowing(task.with_templates(memory), pairs, known.repeat(2))

@@ -45,7 +45,8 @@ class Ideal3D2D(_KnowsTheWire):
 
     def score(self, task: WireTask, images: Any) -> Array:
         """The log likelihood of images: (..., n, 2) to (...)."""
-        vertices, sigma = task.wire.vertices, self.sigma or task.target_sd
+        vertices = task.wire.vertices
+        sigma = self.sigma or task.target_sd
         return in_blocks(lambda block: integrate_views(vertices, block, sigma)[0], 2, task.check_stimuli(images))
 
     def explain(self, task: WireTask, image: Array) -> Explanation:
@@ -77,7 +78,8 @@ class Ideal3D3D(_KnowsTheWire):
 
     def score(self, task: WireTask, images: Any) -> Array:
         """The log likelihood of 3D stimuli: (..., n, 3) to (...)."""
-        orders, variance = both_orders(task.wire.vertices[None]), (self.sigma or task.target_sd) ** 2
+        orders = both_orders(task.wire.vertices[None])
+        variance = (self.sigma or task.target_sd) ** 2
         constant = -1.5 * orders.shape[1] * math.log(2 * math.pi * variance) - math.log(2)
 
         def log_likelihood(block: Array) -> Array:
@@ -91,7 +93,8 @@ class Ideal3D3D(_KnowsTheWire):
 
     def explain(self, task: WireTask, image: Array) -> Explanation:
         """The most probable pose."""
-        stimulus, orders = task.check_stimuli(image, 3), both_orders(task.wire.vertices[None])
+        stimulus = task.check_stimuli(image, 3)
+        orders = both_orders(task.wire.vertices[None])
         left, _, right = np.linalg.svd(orders.mT @ stimulus)
         left[..., 2] *= np.linalg.det(left @ right)[:, None]
         fits = orders @ left @ right

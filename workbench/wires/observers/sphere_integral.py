@@ -60,7 +60,8 @@ def integrate_views(vertices: Array, images: Array, sigma: float) -> tuple[Array
         raise ValueError(f"sigma = {sigma:g} cm is too small to integrate over views of this size. Raise it.")
     meridians = np.r_[_FEW_MERIDIANS, 0][np.searchsorted(_FEW_MERIDIANS, 6 + 2 * np.pi * np.sqrt(across) / _SPACING)]
     meridians[5 * meridians > _SIZES[choices]] = 0
-    logs, directions = np.empty(len(images)), np.empty((len(images), 3))
+    logs = np.empty(len(images))
+    directions = np.empty((len(images), 3))
     for choice, few in set(zip(choices.tolist(), meridians.tolist(), strict=True)):
         group = (choices == choice) & (meridians == few)
         logs[group], directions[group] = _integrate(products[group], spreads, _grid(int(_SIZES[choice]), few))
@@ -70,7 +71,9 @@ def integrate_views(vertices: Array, images: Array, sigma: float) -> tuple[Array
 
 @lru_cache(maxsize=16)
 def _grid(size: int, meridians: int) -> _Grid:
-    rows, columns, parents = [], [], []
+    rows = []
+    columns = []
+    parents = []
     count = size
     while count >= 8:
         centres = (np.arange(2 * count) + 0.5) * np.pi / count
@@ -97,13 +100,15 @@ def _gauss_legendre(count: int) -> tuple[Array, Array]:
 @kernel
 def _integrate(products: Array, spreads: Array, grid: _Grid) -> tuple[Array, Array]:
     """log of the mean of exp(g) i0e(ρ) over the sphere and both orders, for products (k, order, 2, 3)."""
-    logs, directions = np.empty(len(products)), np.empty((len(products), 3))
+    logs = np.empty(len(products))
+    directions = np.empty((len(products), 3))
     # A faint ridge can be as many times wider than the peak as the grid has rows.
     cutoff = 9 + math.log(4 * grid.parents[-1])
     columns = grid.meridians // 4 if grid.meridians else 2 * grid.parents[0]
     roots = np.array([(order, i, j) for order in range(2) for i in range(grid.parents[0]) for j in range(columns)])
     for image in range(len(products)):
-        cells, offset = roots, 0
+        cells = roots
+        offset = 0
         for parents in grid.parents[:-1]:
             cells = _promising_children(cells, products[image], spreads, grid, offset, math.pi / (4 * parents), cutoff)
             offset += parents
@@ -126,13 +131,23 @@ def _directions(grid: _Grid, offset: int, row: int, column: int) -> tuple[Lanes,
 @inlined
 def _exponent(products: Array, order: int, spreads: Array, x: Lanes, y: Lanes, z: Lanes) -> tuple[Lanes, ...]:
     """g, ρ and the gradient of g."""
-    cx, cy, cz = products[order, 0, 0], products[order, 0, 1], products[order, 0, 2]
-    dx, dy, dz = products[order, 1, 0], products[order, 1, 1], products[order, 1, 2]
-    nx, ny, nz = cy * dz - cz * dy, cz * dx - cx * dz, cx * dy - cy * dx
-    along_c, along_d = cx * x + cy * y + cz * z, dx * x + dy * y + dz * z
+    cx = products[order, 0, 0]
+    cy = products[order, 0, 1]
+    cz = products[order, 0, 2]
+    dx = products[order, 1, 0]
+    dy = products[order, 1, 1]
+    dz = products[order, 1, 2]
+    nx = cy * dz - cz * dy
+    ny = cz * dx - cx * dz
+    nz = cx * dy - cy * dx
+    along_c = cx * x + cy * y + cz * z
+    along_d = dx * x + dy * y + dz * z
     squares = cx * cx + cy * cy + cz * cz + dx * dx + dy * dy + dz * dz
     rho = sqrt(maximum(squares - along_c * along_c - along_d * along_d + 2 * (nx * x + ny * y + nz * z), 1e-12))
-    mx, my, mz, inverse = spreads[0] * x, spreads[1] * y, spreads[2] * z, 1 / rho
+    mx = spreads[0] * x
+    my = spreads[1] * y
+    mz = spreads[2] * z
+    inverse = 1 / rho
     return (
         0.5 * (mx * x + my * y + mz * z) + rho,
         rho,
@@ -147,7 +162,9 @@ def _promising_children(
     cells: Array, products: Array, spreads: Array, grid: _Grid, offset: int, side: float, cutoff: float
 ) -> Array:
     """Split cells (order, row, column), and keep the children in which g can come near its best."""
-    bounds, best, reach = np.empty(len(cells) * LANES), full(spreads, -np.inf), side / math.sqrt(2)
+    bounds = np.empty(len(cells) * LANES)
+    best = full(spreads, -np.inf)
+    reach = side / math.sqrt(2)
     for k in range(len(cells)):
         x, y, z = _directions(grid, offset, cells[k, 1], cells[k, 2])
         g, _, gx, gy, gz = _exponent(products, cells[k, 0], spreads, x, y, z)
@@ -156,11 +173,13 @@ def _promising_children(
         store(bounds, k * LANES, g + reach * slope + 0.5 * reach**2 * maximum(spreads[2] - radial, 0))
         best = maximum(best, g)
     kept = np.flatnonzero(bounds > largest(best) - cutoff)
-    children, count = np.empty((len(kept), 3), np.int64), 0
+    children = np.empty((len(kept), 3), np.int64)
+    count = 0
     for k in range(len(kept)):
         if grid.meridians and k and kept[k] // 4 == kept[k - 1] // 4:
             continue  # The four meridians of a row stay together as one child.
-        parent, lane = kept[k] // LANES, kept[k] % LANES
+        parent = kept[k] // LANES
+        lane = kept[k] % LANES
         column = cells[parent, 2] if grid.meridians else 4 * cells[parent, 2] + lane % 4
         children[count] = cells[parent, 0], 4 * cells[parent, 1] + lane // 4, column
         count += 1
@@ -170,12 +189,15 @@ def _promising_children(
 @inlined
 def _sum_leaves(cells: Array, products: Array, spreads: Array, grid: _Grid, offset: int, direction: Array) -> float:
     """The log of the weighted sum over the children of these cells. It also writes the best direction."""
-    top, mass, lanes = -np.inf, full(spreads, 0), np.empty((4, LANES))
+    top = -np.inf
+    mass = full(spreads, 0)
+    lanes = np.empty((4, LANES))
     for k in range(len(cells)):
         x, y, z = _directions(grid, offset, cells[k, 1], cells[k, 2])
         g, rho, _, _, _ = _exponent(products, cells[k, 0], spreads, x, y, z)
         if largest(g) > top:
-            mass, top = mass * math.exp(top - largest(g)), largest(g)
+            mass = mass * math.exp(top - largest(g))
+            top = largest(g)
             for row, values in enumerate((x, y, z, g)):
                 store(lanes, row * LANES, values)
         mass += load(grid.rows, LANES * (3 * (offset + cells[k, 1]) + 2)) * exp(g - top) * i0e(rho)
