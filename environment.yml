@@ -12,7 +12,7 @@ dependencies:
   - ipywidgets>=8.1
   - jupyterlab>=4.4
   - lazy-loader>=0.4
-  - numba>=0.61
+  - numba>=0.61,<0.69
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2

@@ -9,8 +9,8 @@ from pathlib import Path
 from benchmarks import duration, memory, row, within
 from tests.app_driver import AppPage
 from tests.jupyter_driver import jupyter_lab, kernel_processes, workbench_app
+from workbench.commands.launch import shipped_notebooks
 from workbench.labs.app import PAGES
-from workbench.launch import shipped_notebooks
 
 FIRST = next(path for path in shipped_notebooks() if "observer-lab" in path.name)
 BARE = """

@@ -82,7 +82,7 @@ def scale():
 def scans(folder):
     def command(files):
         arguments = ["complexity", *map(str, files)]
-        return in_new_process(f"from workbench import cli; cli.main({arguments})")
+        return in_new_process(f"from workbench.commands import cli; cli.main({arguments})")
 
     heads = sorted(folder.glob("heads/*.ply"))
     within("The command on three scanned heads of 28,552 triangles", command(heads)[0], 60)

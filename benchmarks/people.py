@@ -88,7 +88,7 @@ def the_rest():
     for command in (["key", "demo"], ["reproduce", "shadows"], ["reproduce", "wires"], ["reproduce", "complexity"]):
         row(
             f"`workbench {' '.join(command)}`",
-            duration(in_new_process(f"from workbench import cli; cli.main({command})")[0]),
+            duration(in_new_process(f"from workbench.commands import cli; cli.main({command})")[0]),
         )
 
 

@@ -124,7 +124,9 @@ if __name__ == "__main__":
         )
         row(
             "`workbench warm`, after that",
-            duration(in_new_process(cold + "from workbench import cli; cli.main(['warm'])")[0]),
+            duration(in_new_process(cold + "from workbench.commands import cli; cli.main(['warm'])")[0]),
         )
     within("`import workbench`", in_new_process("import workbench")[0], 1)
-    within("`workbench --help`", in_new_process("from workbench import cli; cli._parser().format_help()")[0], 0.5)
+    within(
+        "`workbench --help`", in_new_process("from workbench.commands import cli; cli._parser().format_help()")[0], 0.5
+    )

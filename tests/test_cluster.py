@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import workbench as wb
-from workbench import cli
+from workbench.commands import cli
 from workbench.complexity.design import Design, Objects, Settings
 from workbench.complexity.measure import measuring
 from workbench.wires.sweeps import Sweep, as_table

@@ -1,7 +1,8 @@
 import pytest
 
 import workbench as wb
-from workbench import cli, course
+from workbench import course
+from workbench.commands import cli
 from workbench.experiments.runs import Run
 
 

@@ -15,7 +15,7 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 import workbench as wb
-from workbench import launch
+from workbench.commands import launch
 
 ROOT = Path(__file__).parents[1]
 
@@ -45,7 +45,7 @@ def test_every_public_name_is_in_the_reference_and_has_a_docstring():
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("import workbench.cli", {"numpy", "numba", "jupyterlab"}),
+        ("import workbench.commands.cli", {"numpy", "numba", "jupyterlab"}),
         ("import workbench as wb; wb.threshold", {"plotly", "ipywidgets", "pandas"}),
     ],
 )

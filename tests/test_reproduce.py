@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from workbench import cli
+from workbench.commands import cli
 from workbench.papers import claims, liu_kersten_1998
 from workbench.wires.studies import PAPER_AFFINE
 

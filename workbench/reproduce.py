@@ -12,7 +12,7 @@ from workbench.papers import kersten_1999, liu_kersten_1998, tjan_legge_1998
 from workbench.papers.claims import Claim
 from workbench.plots import complexity, sweeps
 from workbench.plots import shadows as shadow_plots
-from workbench.report import Report
+from workbench.plots.report import Report
 from workbench.shadows.inference import ShadowInference
 from workbench.wires.wire import KINDS
 

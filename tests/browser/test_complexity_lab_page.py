@@ -3,7 +3,7 @@ import trimesh
 from playwright.sync_api import expect
 
 import workbench as wb
-from workbench.launch import shipped_notebooks
+from workbench.commands.launch import shipped_notebooks
 
 NOTEBOOK = next(path for path in shipped_notebooks() if "view-complexity" in path.name)
 

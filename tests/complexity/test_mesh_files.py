@@ -7,7 +7,7 @@ import trimesh
 from scipy.spatial.transform import Rotation
 
 import workbench as wb
-from workbench import cli
+from workbench.commands import cli
 
 VIEWS = Rotation.random(8, rng=0).as_matrix()
 EXPORTS = {

@@ -15,7 +15,7 @@ _RECORD = ".workbench-copies"
 
 def shipped_notebooks() -> list[Path]:
     """The course, from inside the installed package or beside it in a checkout."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return sorted((package / "notebooks").glob("*.ipynb")) or sorted((package.parent / "notebooks").glob("*.ipynb"))
 
 
@@ -42,7 +42,7 @@ def copy_notebooks(folder: Path) -> list[str]:
 def _compiling() -> Iterator[None]:
     """Compile the kernels while the server starts and the user reads. A lab compiles what it finds missing."""
     steps = ("compile_kernels", "compile_scores")
-    commands = [[sys.executable, "-P", "-c", f"from workbench import warm; warm.{step}()"] for step in steps]
+    commands = [[sys.executable, "-P", "-c", f"from workbench.commands import warm; warm.{step}()"] for step in steps]
     compilers = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for command in commands]
     try:
         yield

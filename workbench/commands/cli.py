@@ -7,7 +7,8 @@ import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from workbench import __version__, launch, typed
+from workbench import __version__, typed
+from workbench.commands import launch
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -35,7 +36,8 @@ def _serve(options: argparse.Namespace, for_jupyter: Sequence[str]) -> None:
 
 
 def _reproduce(options: argparse.Namespace, _rest: Sequence[str]) -> None:
-    from workbench import checks, cluster, report, reproduce
+    from workbench import checks, reproduce
+    from workbench.commands import cluster, report
 
     with cluster.executor_at(options.scheduler) as executor:
         parts: dict[str, Callable[[], report.Report]] = {
@@ -48,7 +50,7 @@ def _reproduce(options: argparse.Namespace, _rest: Sequence[str]) -> None:
 
 
 def _complexity(options: argparse.Namespace, _rest: Sequence[str]) -> None:
-    from workbench import cluster, report
+    from workbench.commands import cluster, report
 
     given = {name: value for name, value in vars(options).items() if name not in ("command", "run", "out", "scheduler")}
     with cluster.executor_at(options.scheduler) as executor, warnings.catch_warnings():
@@ -63,7 +65,7 @@ def _key(options: argparse.Namespace, _rest: Sequence[str]) -> None:
 
 
 def _warm(_options: argparse.Namespace, _rest: Sequence[str]) -> None:
-    from workbench.warm import compile_kernels
+    from workbench.commands.warm import compile_kernels
 
     compile_kernels()
 

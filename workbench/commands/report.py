@@ -1,33 +1,17 @@
 """What a command prints and writes, and the report on a user's meshes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 import plotly.io
 
 from workbench.complexity.measure import view_complexity
 from workbench.complexity.results import check_criterion
 from workbench.export import as_csv
 from workbench.plots import complexity
-from workbench.plots.style import Figure
+from workbench.plots.report import Report
 from workbench.rendering.mesh_files import load_objects
-
-
-@dataclass
-class Report:
-    """Markdown, and the tables and figures behind it by file name."""
-
-    text: str = ""
-    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
-    figures: dict[str, Figure] = field(default_factory=dict)
-
-    def __add__(self, other: "Report") -> "Report":
-        return Report(
-            "\n".join(filter(None, [self.text, other.text])), self.tables | other.tables, self.figures | other.figures
-        )
 
 
 def publish(parts: Sequence[Callable[[], Report]], folder: Path | None) -> None:
