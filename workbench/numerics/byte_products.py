@@ -5,15 +5,17 @@ products of a whole strip of probes, which stay in registers. On CPUs with AVX-5
 instruction for 16 probes. Elsewhere it is plain vector code, which LLVM maps to whatever there is.
 """
 
-from typing import Any
-
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.base import BaseContext
+from numba.core.typing import Context as TypingContext
+from numba.core.typing import Signature
 from numba.extending import intrinsic
 
 from workbench.numerics import Array, inlined, kernel
+from workbench.numerics.lane_code import Definition, Values
 from workbench.numerics.lanes import LANES, bit_count, bits, load, lowest_bit, nonzero
 
 STRIP = 176
@@ -22,18 +24,30 @@ PIXEL_MULTIPLE = 256
 """Images are padded to a multiple of this, which is one band."""
 _BAND = 64
 """Fours in a band. A strip's share of a band fits the first-level cache."""
+_RUNNING_VECTORS = 11
+"""So many fit the registers of any CPU."""
+_CACHE_LINE_BYTES = 64
+_FEWEST_FOURS_A_LIST = 8
+"""On average. Fewer do not pay for loading the running products."""
 
 
 def pack(probes: Array) -> Array:
     """Probes (count, pixels) of int8 as (strips, fours, STRIP) of int32, on a cache line."""
-    strips = -(-len(probes) // STRIP)
+    strips = (len(probes) + STRIP - 1) // STRIP
     fours = probes.shape[1] // 4
-    raw = np.zeros(strips * fours * STRIP + 16, np.int32)
-    packed = raw[-raw.ctypes.data % 64 // 4 :][: raw.size - 16].reshape(strips, fours, STRIP)
+    packed = _aligned_zeros(strips * fours * STRIP).reshape(strips, fours, STRIP)
     for strip in range(strips):
         part = probes[strip * STRIP : (strip + 1) * STRIP].view(np.int32)
         packed[strip, :, : len(part)] = part.T
     return packed
+
+
+def _aligned_zeros(count: int) -> Array:
+    """So many int32, starting on a cache line."""
+    spare = np.zeros(count + _CACHE_LINE_BYTES // 4, np.int32)
+    bytes_to_next_line = -spare.ctypes.data % _CACHE_LINE_BYTES
+    first = bytes_to_next_line // spare.itemsize
+    return spare[first : first + count]
 
 
 @kernel
@@ -51,9 +65,9 @@ def products(images: Array, packed: Array) -> tuple[Array, Array, Array]:
             mask = bits(nonzero(load(fours, image * fours.shape[1] + i)))
             masks[image, i >> 6] |= mask << (i & 63)
             filled += bit_count(mask)
-    # Thin objects put too little in a band to pay for loading the running products, so theirs are wider.
+    # Thin objects put little in a band, so theirs are several words of the mask wide.
     words = 1
-    while words < masks.shape[1] and filled * words < 8 * masks.size:
+    while words < masks.shape[1] and filled * words < _FEWEST_FOURS_A_LIST * masks.size:
         words *= 2
     places, values, starts = _listed(fours, masks, words, filled)
     out = np.zeros((len(packed), count, STRIP), np.int32)
@@ -84,7 +98,8 @@ def _listed(fours: Array, masks: Array, words: int, filled: int) -> tuple[Array,
     count, width = masks.shape
     places = np.empty(filled, np.uint32)
     values = np.empty(filled, np.uint32)
-    starts = np.zeros(-(-width // words) * count + 1, np.int64)
+    bands = (width + words - 1) // words
+    starts = np.zeros(bands * count + 1, np.int64)
     used = 0
     for band, first in enumerate(range(0, width, words)):
         for image in range(count):
@@ -102,56 +117,83 @@ def _listed(fours: Array, masks: Array, words: int, filled: int) -> tuple[Array,
 
 @intrinsic
 def _add_products(
-    _context: Any, probes: Any, places: Any, values: Any, start: Any, stop: Any, running: Any, at: Any
-) -> Any:
+    _context: TypingContext,
+    probes: types.Array,
+    places: types.Array,
+    values: types.Array,
+    start: types.Integer,
+    stop: types.Integer,
+    running: types.Array,
+    at: types.Integer,
+) -> Definition:
     """running[at : at + STRIP] += Σ values[k] · probes[places[k]], for k from start to stop."""
 
-    def code(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        probe_data, place_data, value_data, running_data = (
-            context.make_array(signature.args[i])(context, builder, arguments[i]).data for i in (0, 1, 2, 5)
-        )
-        has_vnni = "+avx512vnni" in context.codegen().magic_tuple()[2]
+    def code(context: BaseContext, builder: ir.IRBuilder, _signature: Signature, arguments: Values) -> None:
+        probe_array, place_array, value_array, k_start, k_stop, running_array, running_offset = arguments
+        probe_data = context.make_array(probes)(context, builder, probe_array).data
+        place_data = context.make_array(places)(context, builder, place_array).data
+        value_data = context.make_array(values)(context, builder, value_array).data
+        running_data = context.make_array(running)(context, builder, running_array).data
+
+        _, _, cpu_features = context.codegen().magic_tuple()
+        has_vnni = "+avx512vnni" in cpu_features
+        multiply_add = _vnni if has_vnni else _portable
         width = 16 if has_vnni else 8
         index = ir.IntType(64)
         vector = ir.VectorType(ir.IntType(32), width)
 
-        def address(data: Any, offset: Any, part: int) -> Any:
-            return builder.bitcast(builder.gep(data, [builder.add(offset, index(part * width))]), vector.as_pointer())
+        def address(data: ir.Value, offset: ir.Value, part: int) -> ir.Value:
+            element = builder.gep(data, [builder.add(offset, index(part * width))])
+            return builder.bitcast(element, vector.as_pointer())
 
-        # Eleven running vectors fit the registers of any CPU, so narrower vectors take two passes.
-        for first in range(0, STRIP // width, 11):
-            homes = [address(running_data, arguments[6], first + part) for part in range(11)]
+        def in_every_lane(number: ir.Value) -> ir.Value:
+            in_first_lane = builder.insert_element(vector(None), number, index(0))
+            return builder.shuffle_vector(in_first_lane, in_first_lane, vector(None))
+
+        # Narrower vectors take two passes.
+        for first in range(0, STRIP // width, _RUNNING_VECTORS):
+            homes = [address(running_data, running_offset, first + part) for part in range(_RUNNING_VECTORS)]
             totals = [cgutils.alloca_once_value(builder, builder.load(home, align=4)) for home in homes]
-            with cgutils.for_range_slice(builder, arguments[3], arguments[4], index(1)) as (k, _):
-                row = builder.mul(builder.zext(builder.load(builder.gep(place_data, [k])), index), index(STRIP))
-                four = builder.insert_element(vector(None), builder.load(builder.gep(value_data, [k])), index(0))
-                four = builder.shuffle_vector(four, four, vector(None))
+            with cgutils.for_range_slice(builder, k_start, k_stop, index(1)) as (k, _):
+                place = builder.load(builder.gep(place_data, [k]))
+                row = builder.mul(builder.zext(place, index), index(STRIP))
+                four = in_every_lane(builder.load(builder.gep(value_data, [k])))
                 for part, total in enumerate(totals):
                     signed = builder.load(address(probe_data, row, first + part), align=4)
-                    builder.store((_vnni if has_vnni else _portable)(builder, builder.load(total), four, signed), total)
+                    new_total = multiply_add(builder, builder.load(total), four, signed)
+                    builder.store(new_total, total)
             for home, total in zip(homes, totals, strict=True):
                 builder.store(builder.load(total), home, align=4)
 
     return types.void(probes, places, values, types.int64, types.int64, running, types.int64), code
 
 
-def _vnni(builder: Any, total: Any, unsigned: Any, signed: Any) -> Any:
+def _vnni(builder: ir.IRBuilder, total: ir.Value, unsigned: ir.Value, signed: ir.Value) -> ir.Value:
+    """In each lane, the total plus the dot product of four unsigned and four signed bytes."""
     kind = ir.FunctionType(total.type, [total.type] * 3)
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx512.vpdpbusd.512")
     return builder.call(function, [total, unsigned, signed])
 
 
-def _portable(builder: Any, total: Any, unsigned: Any, signed: Any) -> Any:
-    """The odd and the even bytes as 16-bit numbers, multiplied and added in pairs."""
-    width = total.type.count
-    halves, wide = (ir.VectorType(ir.IntType(bits), 2 * width) for bits in (16, 32))
-    u = builder.bitcast(unsigned, halves)
-    s = builder.bitcast(signed, halves)
-    byte = halves([8] * 2 * width)
-    odd = builder.lshr(u, byte), builder.ashr(s, byte)
-    even = builder.and_(u, halves([255] * 2 * width)), builder.ashr(builder.shl(s, byte), byte)
-    for pair in (odd, even):
-        product = builder.mul(*(builder.sext(factor, wide) for factor in pair))
-        picks = (total.type(list(range(first, 2 * width, 2))) for first in (0, 1))
-        total = builder.add(total, builder.add(*(builder.shuffle_vector(product, product, pick) for pick in picks)))
+def _portable(builder: ir.IRBuilder, total: ir.Value, unsigned: ir.Value, signed: ir.Value) -> ir.Value:
+    """The same, with the odd and the even bytes as 16-bit numbers, multiplied and added in pairs."""
+    count = 2 * total.type.count
+    halves = ir.VectorType(ir.IntType(16), count)
+    wide = ir.VectorType(ir.IntType(32), count)
+    one_byte = halves([8] * count)
+    low_byte = halves([255] * count)
+    firsts = total.type(list(range(0, count, 2)))
+    seconds = total.type(list(range(1, count, 2)))
+
+    pixels = builder.bitcast(unsigned, halves)
+    weights = builder.bitcast(signed, halves)
+    odd_pixels = builder.lshr(pixels, one_byte)
+    odd_weights = builder.ashr(weights, one_byte)
+    even_pixels = builder.and_(pixels, low_byte)
+    even_weights = builder.ashr(builder.shl(weights, one_byte), one_byte)
+    for pixel, weight in ((odd_pixels, odd_weights), (even_pixels, even_weights)):
+        product = builder.mul(builder.sext(pixel, wide), builder.sext(weight, wide))
+        first = builder.shuffle_vector(product, product, firsts)
+        second = builder.shuffle_vector(product, product, seconds)
+        total = builder.add(total, builder.add(first, second))
     return total

@@ -14,12 +14,16 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numba
 import platformdirs
+from numba.core.base import BaseContext
 from numba.core.caching import CompileResultCacheImpl, NullCache
+from numba.core.codegen import Codegen
+from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
+
+_ArgumentTypes = tuple[numba.types.Type, ...]
 
 _PACKAGE = Path(__file__).parents[1]
 _OWN_IMPORT = re.compile(r"^from workbench([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
@@ -35,12 +39,12 @@ class _Packing(CompileResultCacheImpl):
 class KernelCache(NullCache):
     """What a numba dispatcher loads one kernel's machine code from, and saves it to."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., object]) -> None:
         self._kernel = f"{function.__module__}.{function.__name__}"
         # The sources are read at import, since an upgrade may replace them while this process runs.
         self._sources = _sources_digest(Path(function.__code__.co_filename))
 
-    def load_overload(self, signature: Any, target_context: Any) -> Any:
+    def load_overload(self, signature: _ArgumentTypes, target_context: BaseContext) -> CompileResult | None:
         """The compiled kernel for these argument types, or None."""
         target_context.refresh()
         name = self._file_name(signature, target_context.codegen())
@@ -52,7 +56,7 @@ class KernelCache(NullCache):
             return _Packing().rebuild(target_context, packed)
         return None
 
-    def save_overload(self, signature: Any, compiled: Any) -> None:
+    def save_overload(self, signature: _ArgumentTypes, compiled: CompileResult) -> None:
         """Keep a compiled kernel in the first folder that takes it, in place of those from other sources."""
         if compiled.library.has_dynamic_globals:
             return  # It holds addresses that mean nothing to another process.
@@ -64,7 +68,7 @@ class KernelCache(NullCache):
                 self._remove_outdated(folder)
                 return
 
-    def _file_name(self, signature: Any, codegen: Any) -> str:
+    def _file_name(self, signature: _ArgumentTypes, codegen: Codegen) -> str:
         variant = _digest(str(signature), str(codegen.magic_tuple()))
         return f"{self._kernel}-{self._sources}-{variant}"
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from numpy.polynomial import chebyshev
@@ -22,9 +21,21 @@ from workbench.numerics.lanes import (
 )
 
 
-def _interpolant(function: Callable[[Any], Any], degree: int) -> tuple[float, ...]:
+def _interpolant(function: Callable[[Array], Array], degree: int) -> tuple[float, ...]:
     """Coefficients, highest first, of the Chebyshev interpolant of a function on [-1, 1]."""
-    return tuple(chebyshev.cheb2poly(chebyshev.chebinterpolate(function, degree))[::-1].tolist())
+    lowest_first = chebyshev.cheb2poly(chebyshev.Chebyshev.interpolate(function, degree).coef)
+    return tuple(lowest_first[::-1].tolist())
+
+
+def _exp2_of_half(t: Array) -> Array:
+    """2ˣ for x from −½ to ½, as a function of t = 2x."""
+    return 2 ** (t / 2)
+
+
+def _in_half_the_variable(coefficients: tuple[float, ...]) -> tuple[float, ...]:
+    """A polynomial in t as one in t/2."""
+    degree = len(coefficients) - 1
+    return tuple(coefficient * 2 ** (degree - place) for place, coefficient in enumerate(coefficients))
 
 
 def _flattened_i0e(t: Array) -> Array:
@@ -33,10 +44,13 @@ def _flattened_i0e(t: Array) -> Array:
 
 
 _PIVOT = 6.0
-_EXP2_SINGLE, _EXP2_DOUBLE = (_interpolant(lambda t: 2 ** (t / 2), degree) for degree in (4, 10))
-_EXP2_ROUGH = tuple(c * 2**k for c, k in zip(_interpolant(lambda t: 2 ** (t / 2), 3), (3, 2, 1, 0), strict=True))
+_I0E_SINGLE = _interpolant(_flattened_i0e, degree=12)
+_I0E_DOUBLE = _interpolant(_flattened_i0e, degree=26)
+_EXP2_SINGLE = _interpolant(_exp2_of_half, degree=4)
+_EXP2_DOUBLE = _interpolant(_exp2_of_half, degree=10)
+_EXP2_ROUGH = _in_half_the_variable(_interpolant(_exp2_of_half, degree=3))
 _ROUNDER = 1.5 * 2**23 + 127
-_I0E_SINGLE, _I0E_DOUBLE = (_interpolant(_flattened_i0e, degree) for degree in (12, 26))
+"""Adding this in single precision rounds to a whole number, and leaves the biased exponent in the lowest bits."""
 
 
 @inlined
@@ -53,9 +67,9 @@ def exp(x: Lanes) -> Lanes:
 def rough_exp2(x: Lanes) -> Lanes:
     """2ˣ for single-precision x up to 100, to 2e-4, in half the operations of `exp`. It never underflows."""
     bounded = maximum(x, -100)
-    # Adding this rounds to a whole number, and leaves the biased exponent in the lowest bits.
     rounded = bounded + _ROUNDER
-    return shifted_bits(rounded) * polynomial(_EXP2_ROUGH, bounded - (rounded - _ROUNDER))
+    fraction = bounded - (rounded - _ROUNDER)
+    return shifted_bits(rounded) * polynomial(_EXP2_ROUGH, fraction)
 
 
 @inlined
