@@ -8,7 +8,7 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 
 from workbench.complexity.design import Design
-from workbench.complexity.evidence import LADDER, Evidence, log_add
+from workbench.complexity.evidence import LADDER, LOG_ZERO, Evidence, log_add
 from workbench.numerics import Array, kernel
 from workbench.numerics.lanes import LANES, full, load, maximum, total, where
 
@@ -16,6 +16,9 @@ RULES = ("ideal", "nearest")
 SNRS = np.geomspace(LADDER[0], LADDER[-1], 1852)
 """The ratios at which the proportion correct is kept, 1% apart."""
 _REACH = 8
+"""The number of rungs that each ratio is interpolated from."""
+_ROUNDING = 1e-6
+"""A proportion this near the criterion has reached it."""
 
 
 def accuracies(design: Design, evidence: Sequence[Evidence], views: Sequence[int]) -> Array:
@@ -25,22 +28,37 @@ def accuracies(design: Design, evidence: Sequence[Evidence], views: Sequence[int
     """
     sets, trials = design.shown.shape
     count = len(evidence)
-    truth, weights = np.zeros((2, sets, evidence[0].summed.shape[2]), np.float32)
-    truth[:, :trials] = design.shown % count
-    for k, shown in enumerate(design.shown % count):
-        weights[k, :trials] = (design.priors / np.bincount(shown))[shown]
+    shown_objects = design.shown % count
+    padded_trials = evidence[0].summed.shape[2]
+    truth = np.zeros((sets, padded_trials), np.float32)
+    truth[:, :trials] = shown_objects
+    weights = np.zeros((sets, padded_trials), np.float32)
+    for k, shown in enumerate(shown_objects):
+        weight_of_object = design.priors / np.bincount(shown)
+        weights[k, :trials] = weight_of_object[shown]
+
+    spline, firsts = _spline()
     found = np.empty((len(RULES), 2, sets, len(SNRS)), np.float32)
-    logs = np.empty((sets, count, *evidence[0].summed.shape[1:]), np.float32)
-    for rule, known in itertools.product(range(len(RULES)), (0, 1)):
-        for index, parts in enumerate(evidence):
+    logs = np.empty((sets, count, len(LADDER), padded_trials), np.float32)
+    for rule, known in itertools.product(RULES, (False, True)):
+        for index, of_object in enumerate(evidence):
             is_shown = (truth == index)[:, None]
-            others = parts[rule]
-            logs[:, index] = np.where(is_shown, (log_add, np.maximum)[rule](others, 0), others) if known else others
+            logs[:, index] = _log_evidence(of_object, rule, known, is_shown)
             # The ideal rule averages over the stored views, and the nearest-neighbour rule ignores their number.
-            stored = views[index] - is_shown * (1 - known) if rule == 0 else 1
+            left_out = is_shown * (0 if known else 1)
+            stored = views[index] - left_out if rule == "ideal" else 1
             logs[:, index] += np.log(design.priors[index] / stored)
-        found[rule, known] = _proportions(logs, truth, weights, *_spline())
+        found[RULES.index(rule), int(known)] = _proportions(logs, truth, weights, spline, firsts)
     return found
+
+
+def _log_evidence(evidence: Evidence, rule: str, known: bool, is_shown: Array) -> Array:
+    """One object's evidence under a rule. A known view adds its own template, whose term is 0."""
+    others = evidence.summed if rule == "ideal" else evidence.best
+    if not known:
+        return others
+    with_own = log_add(others, 0) if rule == "ideal" else np.maximum(others, 0)
+    return np.where(is_shown, with_own, others)
 
 
 def crossing(proportions: Array, criterion: float) -> Array:
@@ -48,9 +66,11 @@ def crossing(proportions: Array, criterion: float) -> Array:
 
     It is placed by how much of the curve lies below the criterion, which a stray step cannot move far.
     """
-    below = (proportions < criterion - 1e-6).sum(axis=-1)
-    crosses = (proportions[..., 0] < criterion - 1e-6) & (proportions[..., -1] >= criterion - 1e-6)
-    return np.where(crosses, SNRS[0] * (SNRS[1] / SNRS[0]) ** (below - 0.5), np.nan)
+    goal = criterion - _ROUNDING
+    steps_below = (proportions < goal).sum(axis=-1)
+    crosses = (proportions[..., 0] < goal) & (proportions[..., -1] >= goal)
+    step = SNRS[1] / SNRS[0]
+    return np.where(crosses, SNRS[0] * step ** (steps_below - 0.5), np.nan)
 
 
 @cache
@@ -61,12 +81,15 @@ def _spline() -> tuple[Array, Array]:
     firsts = np.clip(np.searchsorted(rungs, wanted) - _REACH // 2, 0, len(rungs) - _REACH)
     weights = np.empty((len(wanted), _REACH), np.float32)
     for first in np.unique(firsts):
-        weights[firsts == first] = CubicSpline(rungs[first : first + _REACH], np.eye(_REACH))(wanted[firsts == first])
+        basis = CubicSpline(rungs[first : first + _REACH], np.eye(_REACH))
+        starts_here = firsts == first
+        weights[starts_here] = basis(wanted[starts_here])
     return weights, firsts
 
 
 @kernel
 def _proportions(logs: Array, truth: Array, weights: Array, spline: Array, firsts: Array) -> Array:
+    """The weighted share of trials on which the shown object has the most evidence, (test sets, SNRS)."""
     sets, objects, rungs, trials = logs.shape
     found = np.zeros((sets, len(spline)))
     for k in range(sets):
@@ -74,15 +97,15 @@ def _proportions(logs: Array, truth: Array, weights: Array, spline: Array, first
             correct = full(logs, 0)
             for trial in range(0, trials, LANES):
                 shown = load(truth, k * trials + trial)
-                right = wrong = full(logs, -1e35)
+                right = wrong = full(logs, LOG_ZERO)
                 for index in range(objects):
                     value = full(logs, 0)
                     first = ((k * objects + index) * rungs + firsts[snr]) * trials + trial
                     for rung in range(_REACH):
                         value += spline[snr, rung] * load(logs, first + rung * trials)
-                    other = (shown - index) * (shown - index) > 0.5
-                    right = where(other, right, value)
-                    wrong = where(other, maximum(wrong, value), wrong)
+                    is_other = (shown - index) * (shown - index) > 0.5
+                    right = where(is_other, right, value)
+                    wrong = where(is_other, maximum(wrong, value), wrong)
                 correct += where(right > wrong, load(weights, k * trials + trial), 0)
             found[k, snr] = total(correct)
     return found

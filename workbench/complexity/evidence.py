@@ -16,17 +16,26 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.complexity.design import NOISE_STEPS, TEST_VIEWS, Design
-from workbench.numerics import Array, kernel
+from workbench.numerics import Array, inlined, kernel
 from workbench.numerics.byte_products import STRIP, pack, products
-from workbench.numerics.lanes import LANES, bits, full, load, maximum, padded, store
+from workbench.numerics.lanes import LANES, Lanes, bits, full, load, maximum, padded, store
 from workbench.numerics.special import rough_exp2
 
 LADDER = np.r_[0.01, 0.15, 0.6, 1.5, 3 * 1.5 ** np.arange(14), 1e3, 2e3, 4e3, 1e4, 3e4, 1.5e5, 1e6]
 """The signal-to-noise ratios at which evidence is kept."""
 _FIRST_SPARSE_RUNG = int(np.searchsorted(LADDER, 700))
 _NEGLIGIBLE = 14.0
+"""Terms this many nats below the largest do not show in a sum."""
 _BLOCK = 256
+"""The number of views that are rendered at once."""
 _LEFT_OUT = 1e20
+"""The distance that takes a template out of a sum."""
+_MID_GREY = 128
+"""Taken from a test image, it leaves signed bytes."""
+LOG_ZERO = -1e35
+"""It stands for −∞, and fits single precision."""
+# The middle axis of `near` in `_sums`.
+_DISTANCE, _NOISE = range(2)
 _building = threading.Lock()
 
 
@@ -68,7 +77,8 @@ class Comparison(NamedTuple):
 
 def log_add(first: Array, second: Array | float) -> Array:
     """log(exp(first) + exp(second)), several times faster than NumPy's own in single precision."""
-    return np.maximum(first, second) + np.log(1 + np.exp(-np.minimum(np.abs(first - second), 80)))
+    gap = np.minimum(np.abs(first - second), 80)
+    return np.maximum(first, second) + np.log(1 + np.exp(-gap))
 
 
 def probes_of(design: Design) -> Probes:
@@ -79,7 +89,8 @@ def probes_of(design: Design) -> Probes:
 
 def compare(design: Design, index: int, start: int, stop: int) -> Comparison:
     """Render some of one object's views and compare them with the probes."""
-    return _compared(design.images(index, start, stop), probes_of(design), index, start, len(design.objects))
+    images = design.images(index, start, stop)
+    return _compared(images, probes_of(design), index, start, len(design.objects))
 
 
 def evidence_in(comparison: Comparison, probes: Probes, firsts: Array, count: int) -> Evidence:
@@ -96,9 +107,8 @@ def chunk_evidence(design: Design, index: int, start: int, stop: int) -> Evidenc
     found = None
     for first in range(0, len(views), _BLOCK):
         images = design.settings.camera.tiled(design.objects.surfaces[index], views[first : first + _BLOCK])
-        part = evidence_in(
-            _compared(images, probes, index, start + first, len(design.objects)), probes, firsts, len(images)
-        )
+        comparison = _compared(images, probes, index, start + first, len(design.objects))
+        part = evidence_in(comparison, probes, firsts, len(images))
         found = part if found is None else found.joined(part)
     assert found is not None
     return found
@@ -109,29 +119,37 @@ def _probes(design: Design) -> Probes:
     tests = design.test_images()
     trials = design.settings.trials
     flat = tests.reshape(-1, design.pixels)
-    packed = pack(np.concatenate([design.noise(trials), (flat ^ 128).view(np.int8)]))
+    signed = (flat ^ _MID_GREY).view(np.int8)
+    packed = pack(np.concatenate([design.noise(trials), signed]))
     dots, _, energies = products(flat, packed)
-    with_noise = dots.swapaxes(0, 1).reshape(*tests.shape[:2], -1)
-    own_noise = np.zeros((len(tests), padded(trials)), np.float32)
-    own_noise[:, :trials] = with_noise[np.arange(len(tests))[:, None], design.shown, np.arange(trials)] / NOISE_STEPS
-    energies = energies.reshape(tests.shape[:2])
-    mean_energy = energies.reshape(len(tests), TEST_VIEWS, -1).mean(axis=1) @ design.priors
-    return Probes(packed, energies, own_noise, np.sqrt(LADDER / np.maximum(mean_energy, 1)[:, None]), trials)
+
+    sets, entries = tests.shape[:2]
+    with_noise = dots.swapaxes(0, 1).reshape(sets, entries, -1)
+    each_set = np.arange(sets)[:, None]
+    own_noise = np.zeros((sets, padded(trials)), np.float32)
+    own_noise[:, :trials] = with_noise[each_set, design.shown, np.arange(trials)] / NOISE_STEPS
+
+    energies = energies.reshape(sets, entries)
+    mean_energy = energies.reshape(sets, TEST_VIEWS, -1).mean(axis=1) @ design.priors
+    gains = np.sqrt(LADDER / np.maximum(mean_energy, 1)[:, None])
+    return Probes(packed, energies, own_noise, gains, trials)
 
 
 def _compared(images: Array, probes: Probes, index: int, start: int, objects: int) -> Comparison:
-    return Comparison(
-        *_distances(*products(images, probes.packed), probes.energies, probes.trials, index, start, objects)
-    )
+    dots, sums, energies = products(images, probes.packed)
+    distances, noise = _distances(dots, sums, energies, probes.energies, probes.trials, index, start, objects)
+    return Comparison(distances, noise)
 
 
 @kernel
 def _distances(
     dots: Array, sums: Array, energies: Array, tests: Array, trials: int, index: int, start: int, objects: int
 ) -> tuple[Array, Array]:
+    """A `Comparison`, from the `products` of the views of object ``index`` that begin at ``start``."""
     sets, entries = tests.shape
     distances = np.empty((len(sums), sets, entries + LANES), np.float32)
-    noise = np.zeros((len(sums), (trials + LANES - 1) // LANES * LANES), np.float32)
+    padded_trials = (trials + LANES - 1) // LANES * LANES
+    noise = np.zeros((len(sums), padded_trials), np.float32)
     for t in range(len(sums)):
         for strip in range((trials + STRIP - 1) // STRIP):
             source = dots[strip, t]
@@ -141,10 +159,12 @@ def _distances(
         for k in range(sets):
             for entry in range(entries):
                 probe = trials + k * entries + entry
-                product = dots[probe // STRIP, t, probe % STRIP] + 128 * sums[t]
+                product = dots[probe // STRIP, t, probe % STRIP] + _MID_GREY * sums[t]
                 distances[t, k, entry] = energies[t] + tests[k, entry] - 2 * product
-            if (start + t) // TEST_VIEWS == k:
-                distances[t, k, (start + t) % TEST_VIEWS * objects + index] = _LEFT_OUT
+            view = start + t
+            if view // TEST_VIEWS == k:
+                own_entry = view % TEST_VIEWS * objects + index
+                distances[t, k, own_entry] = _LEFT_OUT
             for entry in range(LANES):
                 distances[t, k, entries + entry] = distances[t, k, entry]
     return distances, noise
@@ -165,22 +185,33 @@ def _sums(comparison: Comparison, own_noise: Array, gains: Array, firsts: Array,
             own = load(own_noise, k * trials + trial)
             entry = (trial + k) % (width - LANES)
             for t in range(count):
-                store(near, 2 * LANES * t, load(distances, ((firsts[k] + t) * sets + k) * width + entry))
-                store(near, 2 * LANES * t + LANES, load(noise, (firsts[k] + t) * trials + trial) - own)
+                template = firsts[k] + t
+                distance = load(distances, (template * sets + k) * width + entry)
+                store(near, (2 * t + _DISTANCE) * LANES, distance)
+                with_noise = load(noise, template * trials + trial)
+                store(near, (2 * t + _NOISE) * LANES, with_noise - own)
             for rung in range(rungs):
                 s = gains[k, rung]
-                top = full(best, -1e35)
+                top = full(best, LOG_ZERO)
                 total = full(best, 0)
                 half = full(best, -0.5 * s)
                 in_bits = full(best, s / math.log(2))
                 for t in range(count):
-                    top = maximum(top, half * load(near, 2 * LANES * t) + load(near, 2 * LANES * t + LANES))
-                floor = top - (_NEGLIGIBLE / s + 1e-6 * maximum(top, 0 - top))
+                    top = maximum(top, _term(near, t, half))
+                rounding = 1e-6 * maximum(top, 0 - top)
+                floor = top - (_NEGLIGIBLE / s + rounding)
                 for t in range(count):
-                    term = half * load(near, 2 * LANES * t) + load(near, 2 * LANES * t + LANES)
+                    term = _term(near, t, half)
                     # High on the ladder nearly every term is negligible. Lower down, asking would cost more.
                     if rung < _FIRST_SPARSE_RUNG or bits(term > floor):
                         total += rough_exp2(in_bits * (term - top))
-                store(best, (k * rungs + rung) * trials + trial, s * top)
-                store(mass, (k * rungs + rung) * trials + trial, total)
+                place = (k * rungs + rung) * trials + trial
+                store(best, place, s * top)
+                store(mass, place, total)
     return best, mass
+
+
+@inlined
+def _term(near: Array, t: int, half: Lanes) -> Lanes:
+    """Template t's log likelihood over s, where ``half`` is −s/2."""
+    return half * load(near, (2 * t + _DISTANCE) * LANES) + load(near, (2 * t + _NOISE) * LANES)

@@ -28,12 +28,33 @@ from workbench.numerics.lanes import (
 )
 
 _TILE_X = np.array([0, 1, 0, 1, 2, 3, 2, 3] * 2, np.float32)
+"""Each lane's column within its tile."""
 _TILE_Y = np.array([0, 0, 1, 1] * 2 + [2, 2, 3, 3] * 2, np.float32)
+"""Each lane's row within its tile."""
 _HALF_DEPTH = 32_500
-_SETUP_ROWS = 26
+_MAX_DEPTH = 65_535
+"""With a byte of grey, this fills a float's 24 bits."""
 _SPARE = np.float32(0.05)
+"""Pixels added to the right end of a span, against rounding."""
 _OVERLAP = 1e-4
 """Triangles reach this many pixels past their edges, so that rounding leaves no crack between them."""
+_LEAST_AREA = 1e-7
+_NARROW = 8
+"""A triangle narrower than this many pixels is drawn on every tile of its bounding box."""
+_FAR_OUTSIDE = 1e6
+
+# The rows of `view`. They give a point's column and row from the centre, its depth from the middle, and its grey.
+_TO_COLUMN, _TO_ROW, _TO_DEPTH, _TO_GREY = range(4)
+
+# The rows of `setup`, which has a column for each of 16 triangles with corners a, b and c.
+_AX, _AY, _LEFT, _RIGHT, _TOP, _BOTTOM = range(6)
+_UX, _UY, _VX, _VY, _SLACK = range(6, 11)
+_DEPTH, _DEPTH_U, _DEPTH_V = range(11, 14)
+_GREY, _GREY_U, _GREY_V = range(14, 17)
+_EDGE_AC, _EDGE_AB, _EDGE_BC = range(17, 26, 3)
+_SETUP_ROWS = 26
+# The rows of an edge, counted from its first.
+_SLOPE, _LOW, _HIGH = range(3)
 
 
 class Surface(NamedTuple):
@@ -51,7 +72,9 @@ class Surface(NamedTuple):
 @register_jitable
 def tiled_pixels(size: int) -> int:
     """The length of a tiled image, padded for `products`."""
-    return -(-LANES * ((size + 3) // 4) ** 2 // PIXEL_MULTIPLE) * PIXEL_MULTIPLE
+    tiles_across = (size + 3) // 4
+    pixels = LANES * tiles_across**2
+    return (pixels + PIXEL_MULTIPLE - 1) // PIXEL_MULTIPLE * PIXEL_MULTIPLE
 
 
 def untiled(images: Array, size: int) -> Array:
@@ -62,8 +85,11 @@ def untiled(images: Array, size: int) -> Array:
 @cache
 def _tiled_places(size: int) -> Array:
     row, column = np.indices((size, size))
-    tile = row // 4 * -(-size // 4) + column // 4
-    return LANES * tile + 8 * (row % 4 // 2) + 4 * (column % 4 // 2) + 2 * (row % 2) + column % 2
+    tiles_across = (size + 3) // 4
+    tile = row // 4 * tiles_across + column // 4
+    square = 2 * (row % 4 // 2) + column % 4 // 2
+    pixel = 2 * (row % 2) + column % 2
+    return LANES * tile + 4 * square + pixel
 
 
 @kernel
@@ -73,19 +99,19 @@ def rasterise(surface: Surface, rotations: Array, size: int, light: Array, silho
     buffer = np.zeros(images.shape[1], np.float32)
     setup = np.empty((_SETUP_ROWS, LANES), np.float32)
     view = np.empty((4, 3), np.float32)
+    tiles_across = (size + 3) >> 2
     for k in range(len(rotations)):
-        # The rows give a point's column and row from the centre, its depth from the middle, and its grey.
         for axis in range(3):
             x, y, z = rotations[k, :, axis]
-            view[0, axis] = x * size / 2
-            view[1, axis] = -y * size / 2
-            view[2, axis] = z * _HALF_DEPTH / surface.radius
-            view[3, axis] = 255 * (light[0] * x + light[1] * y + light[2] * z)
+            view[_TO_COLUMN, axis] = x * size / 2
+            view[_TO_ROW, axis] = -y * size / 2
+            view[_TO_DEPTH, axis] = z * _HALF_DEPTH / surface.radius
+            view[_TO_GREY, axis] = 255 * (light[0] * x + light[1] * y + light[2] * z)
         for group in range(len(surface.points)):
-            left = _set_up(surface, group, view, size, silhouette, setup)
-            while left:
-                _draw(setup, lowest_bit(left), (size + 3) >> 2, buffer)
-                left &= left - 1
+            to_draw = _set_up(surface, group, view, size, silhouette, setup)
+            while to_draw:
+                _draw(setup, lowest_bit(to_draw), tiles_across, buffer)
+                to_draw &= to_draw - 1
         for i in range(0, len(buffer), LANES):
             store_bytes(images, k * len(buffer) + i, load(buffer, i))
             store(buffer, i, full(buffer, 0))
@@ -94,39 +120,42 @@ def rasterise(surface: Surface, rotations: Array, size: int, light: Array, silho
 
 @inlined
 def _at_corners(vectors: Array, group: int, view: Array, row: int, offset: float) -> tuple[Lanes, Lanes, Lanes]:
+    """One row of the view applied to the three corners of a group's triangles."""
     x = view[row, 0]
     y = view[row, 1]
     z = view[row, 2]
     first = 9 * LANES * group
-    a = x * load(vectors, first) + y * load(vectors, first + LANES) + z * load(vectors, first + 2 * LANES)
-    b = (
-        x * load(vectors, first + 3 * LANES)
-        + y * load(vectors, first + 4 * LANES)
-        + z * load(vectors, first + 5 * LANES)
-    )
-    c = (
-        x * load(vectors, first + 6 * LANES)
-        + y * load(vectors, first + 7 * LANES)
-        + z * load(vectors, first + 8 * LANES)
-    )
+    a = _dot(x, y, z, vectors, first)
+    b = _dot(x, y, z, vectors, first + 3 * LANES)
+    c = _dot(x, y, z, vectors, first + 6 * LANES)
     return a + offset, b + offset, c + offset
+
+
+@inlined
+def _dot(x: float, y: float, z: float, vectors: Array, first: int) -> Lanes:
+    return x * load(vectors, first) + y * load(vectors, first + LANES) + z * load(vectors, first + 2 * LANES)
 
 
 @inlined
 def _covered(a: Lanes, b: Lanes, c: Lanes, size: int) -> tuple[Lanes, Lanes]:
     """The first and last pixel centre within a triangle's extent along one axis."""
-    return maximum(0 - floor(0 - minimum(minimum(a, b), c)), 0), minimum(floor(maximum(maximum(a, b), c)), size - 1)
+    least = minimum(minimum(a, b), c)
+    most = maximum(maximum(a, b), c)
+    ceiling = 0 - floor(0 - least)
+    return maximum(ceiling, 0), minimum(floor(most), size - 1)
 
 
 @inlined
 def _set_up(surface: Surface, group: int, view: Array, size: int, silhouette: bool, setup: Array) -> int:
     """Write what `_draw` needs for 16 triangles, and return a bit for each that may cover a pixel."""
-    ax, bx, cx = _at_corners(surface.points, group, view, 0, size / 2 - 0.5)
-    ay, by, cy = _at_corners(surface.points, group, view, 1, size / 2 - 0.5)
+    centre = size / 2 - 0.5
+    ax, bx, cx = _at_corners(surface.points, group, view, _TO_COLUMN, centre)
+    ay, by, cy = _at_corners(surface.points, group, view, _TO_ROW, centre)
     area = (cx - ax) * (by - ay) - (bx - ax) * (cy - ay)
     left, right = _covered(ax, bx, cx, size)
     top, bottom = _covered(ay, by, cy, size)
-    wanted = bits(((area if surface.closed else _size(area)) > 1e-7) & (right + 1 > left) & (bottom + 1 > top))
+    visible_area = area if surface.closed else _size(area)
+    wanted = bits((visible_area > _LEAST_AREA) & (right + 1 > left) & (bottom + 1 > top))
     if not wanted:
         return 0
     # u and v are the shares of corners b and c in a point. Each is linear in the point's offset from a.
@@ -137,19 +166,17 @@ def _set_up(surface: Surface, group: int, view: Array, size: int, silhouette: bo
     vx = (by - ay) * inverse
     vy = (ax - bx) * inverse
     slack = _OVERLAP * (_size(ux) + _size(uy) + _size(vx) + _size(vy))
-    depth, depth_b, depth_c = _at_corners(surface.points, group, view, 2, _HALF_DEPTH + 2)
-    grey, grey_b, grey_c = _at_corners(surface.normals, group, view, 3, 0)
+    depth, depth_b, depth_c = _at_corners(surface.points, group, view, _TO_DEPTH, _HALF_DEPTH + 2)
+    grey, grey_b, grey_c = _at_corners(surface.normals, group, view, _TO_GREY, 0)
     if silhouette:
         grey = grey_b = grey_c = 255 * side
-    _write(setup, 0, (ax, ay, left, right, top, bottom, ux, uy, vx, vy, slack))
-    _write(
-        setup,
-        11,
-        (depth, depth_b - depth, depth_c - depth, side * grey, side * (grey_b - grey), side * (grey_c - grey)),
-    )
-    _write(setup, 17, _edge(ux, uy, slack, ax))
-    _write(setup, 20, _edge(vx, vy, slack, ax))
-    _write(setup, 23, _edge(0 - ux - vx, 0 - uy - vy, 1 + slack, ax))
+    _write(setup, _AX, (ax, ay, left, right, top, bottom))
+    _write(setup, _UX, (ux, uy, vx, vy, slack))
+    _write(setup, _DEPTH, (depth, depth_b - depth, depth_c - depth))
+    _write(setup, _GREY, (side * grey, side * (grey_b - grey), side * (grey_c - grey)))
+    _write(setup, _EDGE_AC, _edge(ux, uy, slack, ax))
+    _write(setup, _EDGE_AB, _edge(vx, vy, slack, ax))
+    _write(setup, _EDGE_BC, _edge(0 - ux - vx, 0 - uy - vy, 1 + slack, ax))
     return wanted
 
 
@@ -159,11 +186,9 @@ def _edge(along: Lanes, down: Lanes, constant: Lanes, ax: Lanes) -> tuple[Lanes,
     upright = _size(along) > 1e-3 * _size(down)
     slope = 0 - down / along
     reach = ax - (constant + maximum(3 * down, 0)) / along
-    return (
-        where(upright, slope, 0),
-        where(upright & (along > 0), reach, -1e6),
-        where(upright & (0 - along > 0), reach, 1e6),
-    )
+    low = where(upright & (along > 0), reach, -_FAR_OUTSIDE)
+    high = where(upright & (0 - along > 0), reach, _FAR_OUTSIDE)
+    return where(upright, slope, 0), low, high
 
 
 @inlined
@@ -179,11 +204,12 @@ def _write(setup: Array, first: int, rows: tuple[Lanes, ...]) -> None:
 
 @inlined
 def _draw(setup: Array, i: int, across: int, buffer: Array) -> None:
-    left = int(setup[2, i])
-    right = int(setup[3, i])
-    top = int(setup[4, i]) >> 2
-    bottom = int(setup[5, i]) >> 2
-    if right - left < 8:
+    """Draw triangle i of a group. Rows and columns here are those of tiles, of which there are ``across`` in a row."""
+    left = int(setup[_LEFT, i])
+    right = int(setup[_RIGHT, i])
+    top = int(setup[_TOP, i]) >> 2
+    bottom = int(setup[_BOTTOM, i]) >> 2
+    if right - left < _NARROW:
         # One loop, whose end is one branch to mispredict. Most triangles are this small.
         row = top
         column = left >> 2
@@ -194,25 +220,29 @@ def _draw(setup: Array, i: int, across: int, buffer: Array) -> None:
             column = left >> 2 if wraps else column + 1
         return
     for row in range(top, bottom + 1):
-        y = np.float32(4 * row) - setup[1, i]
+        y = np.float32(4 * row) - setup[_AY, i]
         low = left
         high = right
-        for edge in (17, 20, 23):
-            shift = setup[edge, i] * y
-            low = max(low, int(setup[edge + 1, i] + shift))
-            high = min(high, int(setup[edge + 2, i] + shift + _SPARE))
+        for edge in (_EDGE_AC, _EDGE_AB, _EDGE_BC):
+            shift = setup[edge + _SLOPE, i] * y
+            low = max(low, int(setup[edge + _LOW, i] + shift))
+            high = min(high, int(setup[edge + _HIGH, i] + shift + _SPARE))
         for column in range(low >> 2, (high >> 2) + 1):
             _draw_tile(setup, i, row, column, across, buffer)
 
 
 @inlined
 def _draw_tile(setup: Array, i: int, row: int, column: int, across: int, buffer: Array) -> None:
-    x = load(_TILE_X, 0) - setup[0, i] + 4 * column
-    y = load(_TILE_Y, 0) - setup[1, i] + 4 * row
-    u = setup[6, i] * x + setup[7, i] * y
-    v = setup[8, i] * x + setup[9, i] * y
-    inside = minimum(minimum(u, v), 1 - u - v) > -setup[10, i]
-    depth = floor(minimum(setup[11, i] + u * setup[12, i] + v * setup[13, i], 65_535))
-    grey = floor(minimum(maximum(setup[14, i] + np.float32(0.5) + u * setup[15, i] + v * setup[16, i], 0), 255))
+    x = load(_TILE_X, 0) - setup[_AX, i] + 4 * column
+    y = load(_TILE_Y, 0) - setup[_AY, i] + 4 * row
+    u = setup[_UX, i] * x + setup[_UY, i] * y
+    v = setup[_VX, i] * x + setup[_VY, i] * y
+    inside = minimum(minimum(u, v), 1 - u - v) > -setup[_SLACK, i]
+    depth = setup[_DEPTH, i] + u * setup[_DEPTH_U, i] + v * setup[_DEPTH_V, i]
+    depth = floor(minimum(depth, _MAX_DEPTH))
+    grey = setup[_GREY, i] + np.float32(0.5) + u * setup[_GREY_U, i] + v * setup[_GREY_V, i]
+    grey = floor(minimum(maximum(grey, 0), 255))
     place = LANES * (row * across + column)
-    store(buffer, place, maximum(load(buffer, place), where(inside, 256 * depth + grey, 0)))
+    behind = load(buffer, place)
+    drawn = where(inside, 256 * depth + grey, 0)
+    store(buffer, place, maximum(behind, drawn))

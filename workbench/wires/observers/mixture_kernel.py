@@ -25,7 +25,23 @@ ALL_ANGLES = 0
 EXACT_CUTOFF = 30.0
 """Terms this many nats below the largest do not show in double precision."""
 
+CONSTANT = 0
+"""The column of `Components.weights` that is added to log p whatever the image."""
+# Its other columns, for a template's principal axes u and w: the weights of the image's squared projections on
+# them, and then those that give a and b.
+_U_SQUARED, _W_SQUARED, _U_COS, _U_SIN, _W_COS, _W_SIN = range(1, 7)
+_WEIGHTS = 7
+# The entries of `Components.energy`.
+_OF_SQUARES, _OF_SUM = range(2)
+# The rows of `Components.angles`.
+_COS, _SIN = range(2)
+# The rows of `picked` in `log_mixture`. Its `terms` has the first three.
+_BASE, _A, _B, _TOP, _TOTAL = range(5)
+
 _BLOCK = 512
+"""The number of images that meet each template together."""
+_LOG_ZERO = -1e300
+"""It stands for −∞, whose difference from itself is NaN."""
 
 
 class Components(NamedTuple):
@@ -47,8 +63,10 @@ def log_likelihood(mixture: Components, images: Array, known: Array | None = Non
     count = math.prod(images.shape[:-2])
     limits = np.zeros(planes.shape[2])
     limits[:count] = len(mixture.axes) if known is None else known.ravel()
-    top, total = log_mixture(mixture, planes, limits, np.full(len(limits), -1e300), EXACT_CUTOFF)
-    return (top[:count] + np.log(total[:count] / limits[:count])).reshape(images.shape[:-2])
+    no_floor = np.full(len(limits), _LOG_ZERO)
+    top, total = log_mixture(mixture, planes, limits, no_floor, EXACT_CUTOFF)
+    logs = top[:count] + np.log(total[:count] / limits[:count])
+    return logs.reshape(images.shape[:-2])
 
 
 def component_log_likelihoods(mixture: Components, image: Array) -> Array:
@@ -59,7 +77,8 @@ def component_log_likelihoods(mixture: Components, image: Array) -> Array:
 
 def each_likelihood(mixture: Components, images: Array) -> Array:
     """The density of images (k, n, 2) under each component alone, as (components, k)."""
-    return _each_component(mixture, as_planes(images), True)[1][:, : len(images)]
+    _, densities = _each_component(mixture, as_planes(images), True)
+    return densities[:, : len(images)]
 
 
 def weighted_likelihood(mixture: Components, images: Array, weights: Array) -> tuple[Array, Array]:
@@ -68,8 +87,12 @@ def weighted_likelihood(mixture: Components, images: Array, weights: Array) -> t
     The weights may be negative. They have a row for each template, and one column or one for each image.
     """
     planes = as_planes(images)
-    table = np.zeros((len(weights), LANES if weights.shape[1] == 1 else planes.shape[2]))
-    table[:, : LANES if weights.shape[1] == 1 else len(images)] = weights
+    if weights.shape[1] == 1:
+        table = np.zeros((len(weights), LANES))
+        table[:] = weights
+    else:
+        table = np.zeros((len(weights), planes.shape[2]))
+        table[:, : len(images)] = weights
     top, total = _weighted_sum(mixture, planes, table)
     return top[: len(images)], total[: len(images)]
 
@@ -83,14 +106,15 @@ def _weighted_sum(mixture: Components, planes: Array, table: Array) -> tuple[Arr
     tops = np.empty(count)
     totals = np.empty(count)
     for i in range(0, count, LANES):
-        top = full(planes, -1e300)
+        top = full(planes, _LOG_ZERO)
         total = full(planes, 0)
         column = i % columns
         for t in range(len(axes)):
             base, a, b = _cosine_terms(axes, weights, t, planes, i)
             peak, mass = _mean_of_copies(a, b, angles, smooth)
             weight = load(table, t // 2 * columns + column)
-            top, total = _log_add(top, total, where(weight * weight > 0, base + peak, -1e300), weight * mass)
+            peak = where(weight * weight > 0, base + peak, _LOG_ZERO)
+            top, total = _log_add(top, total, peak, weight * mass)
         store(tops, i, top + _image_term(planes, i, energy))
         store(totals, i, total)
     return tops, totals
@@ -122,7 +146,7 @@ def components(templates: Array, sigma: float, kappa: float, copies: int, like: 
     """Prepare templates (k, n, 2) for a prior with κ = γ²/σ², in the precision of ``like``."""
     k, n, _ = templates.shape
     axes = np.zeros((2 * k, 2, n), like.dtype)
-    weights = np.empty((2 * k, 7), like.dtype)
+    weights = np.empty((2 * k, _WEIGHTS), like.dtype)
     precision = 1 / sigma**2
     for t in range(k):
         xx = xy = yy = 0.0
@@ -146,18 +170,21 @@ def components(templates: Array, sigma: float, kappa: float, copies: int, like: 
                 spread += along * along
             shrink = 1 / (1 + kappa * spread)
             constant += math.log(shrink) - 0.5 * precision * shrink * spread
+            squared_column = _W_SQUARED if axis else _U_SQUARED
+            cos_column = _W_COS if axis else _U_COS
+            sin_column = _W_SIN if axis else _U_SIN
             for row in range(2 * t, 2 * t + 2):
-                weights[row, 0] = constant
-                weights[row, 1 + axis] = 0.5 * precision * kappa * shrink
-                weights[row, 3 + 2 * axis] = precision * shrink * cos
-                weights[row, 4 + 2 * axis] = precision * shrink * sin
+                weights[row, CONSTANT] = constant
+                weights[row, squared_column] = 0.5 * precision * kappa * shrink
+                weights[row, cos_column] = precision * shrink * cos
+                weights[row, sin_column] = precision * shrink * sin
     energy = np.empty(2, like.dtype)
-    energy[0] = -0.5 * precision
-    energy[1] = 0.5 * precision * kappa / (1 + n * kappa)
+    energy[_OF_SQUARES] = -0.5 * precision
+    energy[_OF_SUM] = 0.5 * precision * kappa / (1 + n * kappa)
     angles = np.empty((2, copies), like.dtype)
     for j in range(copies):
-        angles[0, j] = math.cos(2 * math.pi * j / copies)
-        angles[1, j] = math.sin(2 * math.pi * j / copies)
+        angles[_COS, j] = math.cos(2 * math.pi * j / copies)
+        angles[_SIN, j] = math.sin(2 * math.pi * j / copies)
     return Components(axes, weights, energy, angles)
 
 
@@ -183,7 +210,8 @@ def log_mixture(mixture: Components, planes: Array, known: Array, floor: Array, 
     smooth = _converged_radius(copies, cutoff)
     for start in range(0, count, _BLOCK):
         size = min(_BLOCK, count - start)
-        for t in range(min(len(axes), int(known[start : start + size].max()))):
+        most_known = int(known[start : start + size].max())
+        for t in range(min(len(axes), most_known)):
             wanted[:] = 0
             for i in range(0, size, LANES):
                 knows = load(known, start + i) > t
@@ -191,24 +219,27 @@ def log_mixture(mixture: Components, planes: Array, known: Array, floor: Array, 
                     continue
                 base, a, b = _cosine_terms(axes, weights, t, planes, start + i)
                 base += load(common, start + i)
-                store(terms, i, base)
-                store(terms, _BLOCK + i, a)
-                store(terms, 2 * _BLOCK + i, b)
+                store(terms, _BASE * _BLOCK + i, base)
+                store(terms, _A * _BLOCK + i, a)
+                store(terms, _B * _BLOCK + i, b)
                 bound = base + (a if copies == 1 else hypot(a, b))
                 matters = (bound + cutoff > load(top, start + i)) & knows
                 wanted[i >> 6] |= bits(matters) << (i & 63)
 
             kept = _gather(wanted, terms, top, total, start, index, picked)
             for j in range(0, kept, LANES):
-                peak, mass = _mean_of_copies(load(picked, _BLOCK + j), load(picked, 2 * _BLOCK + j), angles, smooth)
-                old_top = load(picked, 3 * _BLOCK + j)
-                old_total = load(picked, 4 * _BLOCK + j)
-                new_top, new_total = _log_add(old_top, old_total, load(picked, j) + peak, mass)
-                store(picked, 3 * _BLOCK + j, new_top)
-                store(picked, 4 * _BLOCK + j, new_total)
+                a = load(picked, _A * _BLOCK + j)
+                b = load(picked, _B * _BLOCK + j)
+                peak, mass = _mean_of_copies(a, b, angles, smooth)
+                old_top = load(picked, _TOP * _BLOCK + j)
+                old_total = load(picked, _TOTAL * _BLOCK + j)
+                base = load(picked, _BASE * _BLOCK + j)
+                new_top, new_total = _log_add(old_top, old_total, base + peak, mass)
+                store(picked, _TOP * _BLOCK + j, new_top)
+                store(picked, _TOTAL * _BLOCK + j, new_total)
             for j in range(kept):
-                top[index[j]] = picked[3, j]
-                total[index[j]] = picked[4, j]
+                top[index[j]] = picked[_TOP, j]
+                total[index[j]] = picked[_TOTAL, j]
     return top, total
 
 
@@ -223,7 +254,7 @@ def _image_term(planes: Array, first: int, energy: Array) -> Lanes:
         squares = squares + x * x + y * y
         sum_x = sum_x + x
         sum_y = sum_y + y
-    return energy[0] * squares + energy[1] * (sum_x * sum_x + sum_y * sum_y)
+    return energy[_OF_SQUARES] * squares + energy[_OF_SUM] * (sum_x * sum_x + sum_y * sum_y)
 
 
 @inlined
@@ -240,12 +271,16 @@ def _cosine_terms(axes: Array, weights: Array, t: int, planes: Array, first: int
         uy = uy + u * y
         wx = wx + w * x
         wy = wy + w * y
-    base = weights[t, 0] + weights[t, 1] * (ux * ux + uy * uy) + weights[t, 2] * (wx * wx + wy * wy)
-    u_cos = weights[t, 3]
-    u_sin = weights[t, 4]
-    w_cos = weights[t, 5]
-    w_sin = weights[t, 6]
-    return (base, u_cos * ux + u_sin * uy + w_cos * wy - w_sin * wx, u_cos * uy - u_sin * ux - w_cos * wx - w_sin * wy)
+    along_u = weights[t, _U_SQUARED] * (ux * ux + uy * uy)
+    along_w = weights[t, _W_SQUARED] * (wx * wx + wy * wy)
+    base = weights[t, CONSTANT] + along_u + along_w
+    u_cos = weights[t, _U_COS]
+    u_sin = weights[t, _U_SIN]
+    w_cos = weights[t, _W_COS]
+    w_sin = weights[t, _W_SIN]
+    a = u_cos * ux + u_sin * uy + w_cos * wy - w_sin * wx
+    b = u_cos * uy - u_sin * ux - w_cos * wx - w_sin * wy
+    return base, a, b
 
 
 @inlined
@@ -257,12 +292,13 @@ def _gather(wanted: Array, terms: Array, top: Array, total: Array, start: int, i
         while left:
             i = np.uint64(64 * word + lowest_bit(left))
             j = np.uint64(kept)
-            index[j] = image = np.uint64(start) + i
-            picked[0, j] = terms[0, i]
-            picked[1, j] = terms[1, i]
-            picked[2, j] = terms[2, i]
-            picked[3, j] = top[image]
-            picked[4, j] = total[image]
+            image = np.uint64(start) + i
+            index[j] = image
+            picked[_BASE, j] = terms[_BASE, i]
+            picked[_A, j] = terms[_A, i]
+            picked[_B, j] = terms[_B, i]
+            picked[_TOP, j] = top[image]
+            picked[_TOTAL, j] = total[image]
             left = left & (left - 1)
             kept = kept + 1
     return kept
@@ -278,9 +314,9 @@ def _mean_of_copies(a: Lanes, b: Lanes, angles: Array, smooth: float) -> tuple[L
     peak = a
     mass = full(a, 0)
     for k in range(1, copies):
-        peak = maximum(peak, angles[0, k] * a + angles[1, k] * b)
+        peak = maximum(peak, angles[_COS, k] * a + angles[_SIN, k] * b)
     for k in range(copies):
-        mass += exp(angles[0, k] * a + angles[1, k] * b - peak)
+        mass += exp(angles[_COS, k] * a + angles[_SIN, k] * b - peak)
     return peak, mass * (1 / copies)
 
 
@@ -292,7 +328,9 @@ def _converged_radius(copies: int, cutoff: float) -> float:
     """
     if copies == ALL_ANGLES:
         return math.inf
-    return max(2 * copies / math.e * math.exp(-cutoff / copies), (copies**2 / cutoff - copies) / 2)
+    by_power = 2 * copies / math.e * math.exp(-cutoff / copies)
+    by_exponential = (copies**2 / cutoff - copies) / 2
+    return max(by_power, by_exponential)
 
 
 @inlined
@@ -300,4 +338,6 @@ def _log_add(top: Lanes, total: Lanes, peak: Lanes, mass: Lanes) -> tuple[Lanes,
     """exp(top) * total + exp(peak) * mass, in the same form."""
     rises = peak > top
     smaller = exp(where(rises, top - peak, peak - top))
-    return maximum(top, peak), where(rises, mass + smaller * total, total + smaller * mass)
+    new_top = maximum(top, peak)
+    new_total = where(rises, mass + smaller * total, total + smaller * mass)
+    return new_top, new_total

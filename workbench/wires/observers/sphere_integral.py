@@ -30,6 +30,15 @@ _SIZES = np.array([base * 4**depth for depth in range(2, 9) for base in range(2,
 _SPACING = 1.5
 """Grid steps per standard deviation of the sharpest peak. The rule's error is 2 exp(−2π²/spacing²)."""
 _FEW_MERIDIANS = np.array([8, 16, 32, 64, 96, 128, 192, 256])
+"""The numbers of meridians on offer for a thin wire."""
+_ALL_MERIDIANS = 0
+"""It stands for the full grid, with twice as many meridians as latitudes."""
+
+# The middle axis of `_Grid.rows`, and that of `_Grid.columns`.
+_SIN_THETA, _COS_THETA, _WEIGHT = range(3)
+_COS_PHI, _SIN_PHI = range(2)
+# The columns of a list of cells.
+_ORDER, _ROW, _COLUMN = range(3)
 
 
 class _Grid(NamedTuple):
@@ -50,23 +59,39 @@ def integrate_views(vertices: Array, images: Array, sigma: float) -> tuple[Array
     spreads, axes = np.linalg.eigh(vertices.T @ vertices / sigma**2)
     axes[:, 0] *= np.linalg.det(axes)
     aligned = vertices @ axes / sigma**2
-    products = np.ascontiguousarray(np.stack([images.mT @ aligned, images.mT @ aligned[::-1]], axis=1))
-    # The curvature of g is at most the sum of the singular values of [c d] and the range of M's.
-    # Round the pole, only their parts across it count.
-    curvature = np.sqrt(2 * (products**2).sum(axis=(2, 3)).max(axis=1)) + spreads[2] - spreads[0]
-    across = np.sqrt(2 * (products[..., :2] ** 2).sum(axis=(2, 3)).max(axis=1)) + abs(spreads[1] - spreads[0])
-    choices = np.searchsorted(_SIZES, 4 + np.pi * np.sqrt(curvature) / _SPACING)
+    both_orders = [images.mT @ aligned, images.mT @ aligned[::-1]]
+    products = np.ascontiguousarray(np.stack(both_orders, axis=1))
+    choices, meridians = _fine_enough(products, spreads)
     if choices.max(initial=0) == len(_SIZES):
         raise ValueError(f"sigma = {sigma:g} cm is too small to integrate over views of this size. Raise it.")
-    meridians = np.r_[_FEW_MERIDIANS, 0][np.searchsorted(_FEW_MERIDIANS, 6 + 2 * np.pi * np.sqrt(across) / _SPACING)]
-    meridians[5 * meridians > _SIZES[choices]] = 0
+    sizes = _SIZES[choices]
+    meridians[5 * meridians > sizes] = _ALL_MERIDIANS  # They would save too little.
     logs = np.empty(len(images))
     directions = np.empty((len(images), 3))
-    for choice, few in set(zip(choices.tolist(), meridians.tolist(), strict=True)):
-        group = (choices == choice) & (meridians == few)
-        logs[group], directions[group] = _integrate(products[group], spreads, _grid(int(_SIZES[choice]), few))
+    for size, few in set(zip(sizes.tolist(), meridians.tolist(), strict=True)):
+        group = (sizes == size) & (meridians == few)
+        logs[group], directions[group] = _integrate(products[group], spreads, _grid(size, few))
     energy = (images**2).sum(axis=(1, 2)) / sigma**2 + spreads.sum()
-    return logs - energy / 2 - len(vertices) * math.log(2 * math.pi * sigma**2), directions @ axes.T
+    log_normaliser = len(vertices) * math.log(2 * math.pi * sigma**2)
+    return logs - energy / 2 - log_normaliser, directions @ axes.T
+
+
+def _fine_enough(products: Array, spreads: Array) -> tuple[Array, Array]:
+    """For each image, the place in `_SIZES` and the number of meridians that its sharpest peak needs."""
+    # The curvature of g is at most the sum of the singular values of [c d] and the range of M's.
+    # Round the pole, only their parts across it count.
+    curvature = _singular_sum_bound(products) + spreads[2] - spreads[0]
+    across = _singular_sum_bound(products[..., :2]) + abs(spreads[1] - spreads[0])
+    latitudes = 4 + np.pi * np.sqrt(curvature) / _SPACING
+    meridians = 6 + 2 * np.pi * np.sqrt(across) / _SPACING
+    on_offer = np.r_[_FEW_MERIDIANS, _ALL_MERIDIANS]
+    return np.searchsorted(_SIZES, latitudes), on_offer[np.searchsorted(_FEW_MERIDIANS, meridians)]
+
+
+def _singular_sum_bound(products: Array) -> Array:
+    """A bound on the sum of the two singular values of [c d], in either order."""
+    squares = (products**2).sum(axis=(2, 3))
+    return np.sqrt(2 * squares.max(axis=1))
 
 
 @lru_cache(maxsize=16)
@@ -77,15 +102,24 @@ def _grid(size: int, meridians: int) -> _Grid:
     count = size
     while count >= 8:
         centres = (np.arange(2 * count) + 0.5) * np.pi / count
-        theta, weights = _gauss_legendre(size) if count == size else (centres[:count], np.zeros(count))
-        by_row = np.array([np.sin(theta), np.cos(theta), weights / (meridians or 2 * size)])
-        rows.append(by_row.reshape(3, -1, 4).repeat(4, axis=2).swapaxes(0, 1))
+        if count == size:
+            theta, weights = _gauss_legendre(size)
+        else:
+            theta = centres[:count]
+            weights = np.zeros(count)
         phi = 2 * np.pi * np.arange(meridians) / meridians if meridians else centres
-        columns.append(np.tile(np.array([np.cos(phi), np.sin(phi)]).reshape(2, -1, 4), 4).swapaxes(0, 1))
+        by_row = np.array([np.sin(theta), np.cos(theta), weights / (meridians or 2 * size)])
+        by_column = np.array([np.cos(phi), np.sin(phi)])
+        # Lane 4i + j is the child in row i and column j of its parent.
+        row_lanes = by_row.reshape(3, -1, 4).repeat(4, axis=2)
+        column_lanes = np.tile(by_column.reshape(2, -1, 4), 4)
+        rows.append(row_lanes.swapaxes(0, 1))
+        columns.append(column_lanes.swapaxes(0, 1))
         count //= 4
         parents.append(count)
-    by_row, by_column = (np.ascontiguousarray(np.concatenate(part[::-1])) for part in (rows, columns))
-    return _Grid(by_row, by_column, np.array(parents[::-1]), meridians)
+    all_rows = np.ascontiguousarray(np.concatenate(rows[::-1]))
+    all_columns = np.ascontiguousarray(np.concatenate(columns[::-1]))
+    return _Grid(all_rows, all_columns, np.array(parents[::-1]), meridians)
 
 
 def _gauss_legendre(count: int) -> tuple[Array, Array]:
@@ -94,7 +128,9 @@ def _gauss_legendre(count: int) -> tuple[Array, Array]:
     first = zeros / (count + 0.5)
     theta = first + (first / np.tan(first) - 1) / (8 * first * (count + 0.5) ** 2)
     weights = np.sin(first) / first / special.j1(zeros) ** 2
-    return np.r_[theta, np.pi - theta[::-1]], np.r_[weights, weights[::-1]] / (2 * weights.sum())
+    both_halves = np.r_[theta, np.pi - theta[::-1]]
+    both_weights = np.r_[weights, weights[::-1]]
+    return both_halves, both_weights / (2 * weights.sum())
 
 
 @kernel
@@ -110,7 +146,8 @@ def _integrate(products: Array, spreads: Array, grid: _Grid) -> tuple[Array, Arr
         cells = roots
         offset = 0
         for parents in grid.parents[:-1]:
-            cells = _promising_children(cells, products[image], spreads, grid, offset, math.pi / (4 * parents), cutoff)
+            side = math.pi / (4 * parents)
+            cells = _promising_children(cells, products[image], spreads, grid, offset, side, cutoff)
             offset += parents
         logs[image] = _sum_leaves(cells, products[image], spreads, grid, offset, directions[image])
     return logs, directions
@@ -118,14 +155,14 @@ def _integrate(products: Array, spreads: Array, grid: _Grid) -> tuple[Array, Arr
 
 @inlined
 def _directions(grid: _Grid, offset: int, row: int, column: int) -> tuple[Lanes, Lanes, Lanes]:
+    """The unit vectors to the centres of a cell's 16 children."""
     at_row = 3 * LANES * (offset + row)
     at_column = 2 * LANES * (column if grid.meridians else 2 * offset + column)
-    sin = load(grid.rows, at_row)
-    return (
-        sin * load(grid.columns, at_column),
-        sin * load(grid.columns, at_column + LANES),
-        load(grid.rows, at_row + LANES),
-    )
+    sin_theta = load(grid.rows, at_row + _SIN_THETA * LANES)
+    x = sin_theta * load(grid.columns, at_column + _COS_PHI * LANES)
+    y = sin_theta * load(grid.columns, at_column + _SIN_PHI * LANES)
+    z = load(grid.rows, at_row + _COS_THETA * LANES)
+    return x, y, z
 
 
 @inlined
@@ -143,18 +180,17 @@ def _exponent(products: Array, order: int, spreads: Array, x: Lanes, y: Lanes, z
     along_c = cx * x + cy * y + cz * z
     along_d = dx * x + dy * y + dz * z
     squares = cx * cx + cy * cy + cz * cz + dx * dx + dy * dy + dz * dz
-    rho = sqrt(maximum(squares - along_c * along_c - along_d * along_d + 2 * (nx * x + ny * y + nz * z), 1e-12))
+    rho_squared = squares - along_c * along_c - along_d * along_d + 2 * (nx * x + ny * y + nz * z)
+    rho = sqrt(maximum(rho_squared, 1e-12))
     mx = spreads[0] * x
     my = spreads[1] * y
     mz = spreads[2] * z
     inverse = 1 / rho
-    return (
-        0.5 * (mx * x + my * y + mz * z) + rho,
-        rho,
-        mx + (nx - along_c * cx - along_d * dx) * inverse,
-        my + (ny - along_c * cy - along_d * dy) * inverse,
-        mz + (nz - along_c * cz - along_d * dz) * inverse,
-    )
+    g = 0.5 * (mx * x + my * y + mz * z) + rho
+    gx = mx + (nx - along_c * cx - along_d * dx) * inverse
+    gy = my + (ny - along_c * cy - along_d * dy) * inverse
+    gz = mz + (nz - along_c * cz - along_d * dz) * inverse
+    return g, rho, gx, gy, gz
 
 
 @inlined
@@ -166,11 +202,12 @@ def _promising_children(
     best = full(spreads, -np.inf)
     reach = side / math.sqrt(2)
     for k in range(len(cells)):
-        x, y, z = _directions(grid, offset, cells[k, 1], cells[k, 2])
-        g, _, gx, gy, gz = _exponent(products, cells[k, 0], spreads, x, y, z)
+        x, y, z = _directions(grid, offset, cells[k, _ROW], cells[k, _COLUMN])
+        g, _, gx, gy, gz = _exponent(products, cells[k, _ORDER], spreads, x, y, z)
         radial = gx * x + gy * y + gz * z
         slope = sqrt(maximum(gx * gx + gy * gy + gz * gz - radial * radial, 0))
-        store(bounds, k * LANES, g + reach * slope + 0.5 * reach**2 * maximum(spreads[2] - radial, 0))
+        curvature = maximum(spreads[2] - radial, 0)
+        store(bounds, k * LANES, g + reach * slope + 0.5 * reach**2 * curvature)
         best = maximum(best, g)
     kept = np.flatnonzero(bounds > largest(best) - cutoff)
     children = np.empty((len(kept), 3), np.int64)
@@ -180,8 +217,9 @@ def _promising_children(
             continue  # The four meridians of a row stay together as one child.
         parent = kept[k] // LANES
         lane = kept[k] % LANES
-        column = cells[parent, 2] if grid.meridians else 4 * cells[parent, 2] + lane % 4
-        children[count] = cells[parent, 0], 4 * cells[parent, 1] + lane // 4, column
+        row = 4 * cells[parent, _ROW] + lane // 4
+        column = cells[parent, _COLUMN] if grid.meridians else 4 * cells[parent, _COLUMN] + lane % 4
+        children[count] = cells[parent, _ORDER], row, column
         count += 1
     return children[:count]
 
@@ -191,17 +229,19 @@ def _sum_leaves(cells: Array, products: Array, spreads: Array, grid: _Grid, offs
     """The log of the weighted sum over the children of these cells. It also writes the best direction."""
     top = -np.inf
     mass = full(spreads, 0)
-    lanes = np.empty((4, LANES))
+    best_cell = np.empty((4, LANES))
     for k in range(len(cells)):
-        x, y, z = _directions(grid, offset, cells[k, 1], cells[k, 2])
-        g, rho, _, _, _ = _exponent(products, cells[k, 0], spreads, x, y, z)
+        x, y, z = _directions(grid, offset, cells[k, _ROW], cells[k, _COLUMN])
+        g, rho, _, _, _ = _exponent(products, cells[k, _ORDER], spreads, x, y, z)
         if largest(g) > top:
             mass = mass * math.exp(top - largest(g))
             top = largest(g)
             for row, values in enumerate((x, y, z, g)):
-                store(lanes, row * LANES, values)
-        mass += load(grid.rows, LANES * (3 * (offset + cells[k, 1]) + 2)) * exp(g - top) * i0e(rho)
-    best = lanes[3].argmax()
+                store(best_cell, row * LANES, values)
+        weight = load(grid.rows, LANES * (3 * (offset + cells[k, _ROW]) + _WEIGHT))
+        mass += weight * exp(g - top) * i0e(rho)
+    best_g = best_cell[-1]
+    best_lane = best_g.argmax()
     for axis in range(3):
-        direction[axis] = lanes[axis, best]
+        direction[axis] = best_cell[axis, best_lane]
     return top + math.log(total(mass) / 2)
