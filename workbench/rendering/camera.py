@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import trimesh
+from numpy.typing import ArrayLike
 
 from workbench import checks
 from workbench.numerics import Array
-from workbench.numerics.rotations import as_rotations
+from workbench.numerics.rotations import Rotations, as_rotations
 from workbench.rendering.raster import Surface, rasterise, untiled
 from workbench.rendering.surfaces import as_surface
 
@@ -25,10 +25,10 @@ EDGE = 1.001
 
 @dataclass(frozen=True)
 class Camera:
-    """The arguments of `render` that stay the same from view to view."""
+    """The arguments of `render` that stay the same from view to view. ``light`` is kept as a tuple."""
 
     size: int = 128
-    light: tuple[float, float, float] = PAPER_LIGHT
+    light: ArrayLike = PAPER_LIGHT
     silhouette: bool = False
 
     def __post_init__(self) -> None:
@@ -51,26 +51,35 @@ class Camera:
 
 def render(
     mesh: trimesh.Trimesh,
-    rotations: Any,
+    rotations: Rotations,
     size: int = 128,
     *,
-    light: Any = PAPER_LIGHT,
+    light: ArrayLike = PAPER_LIGHT,
     silhouette: bool = False,
     crop: bool = False,
 ) -> Array:
-    """Orthographic, Lambertian images of a mesh on black: rotations (k, 3, 3) to (k, size, size) of uint8.
+    """Orthographic, Lambertian images of a mesh on black.
 
     Parameters
     ----------
     mesh
         In half image widths, so that the image spans −1 to 1. It is shaded on both sides, by the vertex normals
         that it was given. Without any, it is smooth except across edges that bend by more than 35°.
+    rotations
+        The views: a matrix (3, 3), several (k, 3, 3), or a SciPy ``Rotation``. R takes a vertex v to R v.
+    size
+        The width and the height of an image, from 4 to 2,048 pixels.
     light
-        The direction towards the light, fixed to the viewer: x right, y up, z to the eye. It is the only light.
+        The direction (3,) towards the light, fixed to the viewer: x right, y up, z to the eye. It is the only light.
     silhouette
         Draw the object in plain white.
     crop
         Allow views in which the object runs off the image, which are otherwise refused.
+
+    Returns
+    -------
+    ndarray
+        Images (k, size, size) of uint8, in linear grey levels, with the top row first.
 
     Examples
     --------
@@ -91,7 +100,8 @@ def render(
 def _check_in_view(points: Array, views: Array) -> None:
     far_points = points[np.linalg.norm(points, axis=1) > 1]
     for number, view in enumerate(views, 1):
-        if (reach := np.abs(far_points @ view[:2].T).max()) > EDGE:
+        reach = np.abs(far_points @ view[:2].T).max()
+        if reach > EDGE:
             raise ValueError(
                 f"In view {number} the mesh reaches {reach:.3g} half image widths from the centre, so the image would "
                 "cut it off. Pass it through load_objects, which centres and scales it, or give crop=True."

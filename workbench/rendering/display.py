@@ -8,6 +8,5 @@ from workbench.numerics import Array
 def srgb(luminance: Array | float) -> Array:
     """Linear luminance, clipped to the range from 0 to 1, as sRGB bytes."""
     linear = np.clip(luminance, 0, 1)
-    return np.rint(255 * np.where(linear > 0.0031308, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)).astype(
-        np.uint8
-    )
+    encoded = np.where(linear > 0.0031308, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
+    return np.rint(255 * encoded).astype(np.uint8)

@@ -2,10 +2,10 @@
 
 import os
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import fast_simplification
 import numpy as np
@@ -17,6 +17,9 @@ from workbench.rendering.camera import MAX_SIZE
 from workbench.rendering.formats import gltf, obj, off, ply, stl
 from workbench.rendering.formats.polygons import Triangles
 from workbench.rendering.surfaces import check_triangles, shaded, welded
+
+MeshSource: TypeAlias = str | os.PathLike[str] | trimesh.Trimesh
+"""A mesh file's path, or a mesh."""
 
 _READERS: dict[str, Callable[[bytes], Triangles]] = {"obj": obj.read, "stl": stl.read, "ply": ply.read, "off": off.read}
 FORMATS = (*_READERS, "gltf", "glb")
@@ -51,7 +54,12 @@ class Shape(NamedTuple):
 
 
 def load_objects(
-    paths: Any, *, equal_size: bool = False, up: str = "y", size: int = 128, simplify: bool = True
+    paths: MeshSource | Iterable[MeshSource],
+    *,
+    equal_size: bool = False,
+    up: str = "y",
+    size: int = 128,
+    simplify: bool = True,
 ) -> list[trimesh.Trimesh]:
     """Read OBJ, STL, PLY, OFF and glTF or GLB files as objects for `view_complexity`, a file to an object.
 
@@ -68,8 +76,16 @@ def load_objects(
     up
         The axis that points up in the files: "y", "z", "x", or one of them after a minus. Scans and CAD
         parts often have "z", and their −y side then faces the viewer.
-    size, simplify
+    size
+        The width in pixels of the images that the objects are for.
+    simplify
         A mesh with over eight triangles to each pixel of a size × size image is simplified to four, with a warning.
+
+    Returns
+    -------
+    list of trimesh.Trimesh
+        In the order given, in half image widths, so that the largest reaches 0.95 from the centre. Each has its
+        name in ``metadata["name"]``.
     """
     checks.flag("equal_size", equal_size)
     checks.choice("up axis", up, UP_AXES)
@@ -79,25 +95,24 @@ def load_objects(
     sources = [paths] if isinstance(paths, str | os.PathLike | trimesh.Trimesh) else list(paths)
     if not sources:
         raise ValueError("paths is empty. Name at least one mesh file.")
-    shapes = [
-        prepared(
-            np.asarray(source.vertices),
-            np.asarray(source.faces),
-            source.metadata.get("name") or f"Object {number}",
-            limit,
-        )
-        if isinstance(source, trimesh.Trimesh)
-        else read_shape(Path(source), limit=limit)
-        for number, source in enumerate(sources, 1)
-    ]
-    for note in filter(None, (shape.note for shape in shapes)):
-        warnings.warn(note, stacklevel=2)
+    shapes = [_shape_of(source, number, limit) for number, source in enumerate(sources, 1)]
+    for shape in shapes:
+        if shape.note:
+            warnings.warn(shape.note, stacklevel=2)
     return scaled([shape.mesh for shape in shapes], equal_size, up)
+
+
+def _shape_of(source: MeshSource, number: int, limit: int | None) -> Shape:
+    if not isinstance(source, trimesh.Trimesh):
+        return read_shape(Path(source), limit=limit)
+    name = source.metadata.get("name") or f"Object {number}"
+    return prepared(np.asarray(source.vertices), np.asarray(source.faces), name, limit)
 
 
 def triangle_budget(size: int) -> int:
     """As many triangles as an image of this size can show."""
-    return _TRIANGLES_PER_PIXEL * max(checks.integer("size", size, 4, MAX_SIZE), 64) ** 2
+    side = max(checks.integer("size", size, 4, MAX_SIZE), 64)
+    return _TRIANGLES_PER_PIXEL * side**2
 
 
 def read_shape(path: Path, content: bytes | None = None, limit: int | None = None) -> Shape:

@@ -12,23 +12,34 @@ from workbench.rendering.raster import Surface
 CREASE_DEGREES = 35
 _MOST_LEAN_DEGREES = 25
 """Normals that are all this near their faces' round off no corner, wherever they came from."""
+_WELD_STEPS = 2**21
+"""Vertices are joined on a grid with this many steps a side, so that three coordinates fit one integer."""
+_FACES_AT_ONCE = 2**15
+"""The temporaries for a whole scan would take 100 MB."""
 
 
 def welded(vertices: Array, faces: Array) -> tuple[Array, Array]:
     """The mesh with coincident vertices joined, and without faces that have no area or that repeat another."""
     used = np.flatnonzero(np.bincount(faces.ravel(), minlength=len(vertices)))
     points = vertices[used]
-    grid = np.rint((points - points.min(axis=0)) * ((2**21 - 1) / max(np.ptp(points, axis=0).max(), 1e-300)))
-    _, first, inverse = np.unique(grid.astype(np.int64) @ [1, 2**21, 2**42], return_index=True, return_inverse=True)
+    extent = max(np.ptp(points, axis=0).max(), 1e-300)
+    grid = np.rint((points - points.min(axis=0)) * ((_WELD_STEPS - 1) / extent))
+    keys = grid.astype(np.int64) @ [1, _WELD_STEPS, _WELD_STEPS**2]
+    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
     renumbered = np.zeros(len(vertices), np.int64)
     renumbered[used] = inverse
     points = points[first]
-    joined = renumbered[faces]
+    joined = _without_repeats(renumbered[faces])
+    has_area = _crossed(points, joined).any(axis=1)
+    return points, joined[has_area]
+
+
+def _without_repeats(faces: Array) -> Array:
     # Sorting the faces by their sorted corners puts repeats side by side.
-    corners = np.sort(joined, axis=1)
+    corners = np.sort(faces, axis=1)
     order = np.lexsort(corners.T)
-    joined = joined[np.sort(order[np.r_[True, np.diff(corners[order], axis=0).any(axis=1)]])]
-    return points, joined[_crossed(points, joined).any(axis=1)]
+    is_new = np.r_[True, np.diff(corners[order], axis=0).any(axis=1)]
+    return faces[np.sort(order[is_new])]
 
 
 def shaded(vertices: Array, faces: Array, name: str = "", crease: float = CREASE_DEGREES) -> trimesh.Trimesh:
@@ -39,16 +50,11 @@ def shaded(vertices: Array, faces: Array, name: str = "", crease: float = CREASE
     normals = trimesh.util.unitize(crossed)
     limit = np.cos(np.radians(crease))
 
-    # Corner 3f + i is face f's vertex i. Corners that meet across a smooth edge share a normal.
-    one, other, _ = _shared_edges(faces)
-    smooth = np.einsum("ij,ij->i", normals[one // 3], normals[other // 3]) > limit
-    one = one[smooth]
-    other = other[smooth]
-    joins = np.r_[one, _next(one)], np.r_[_next(other), other]
-    agree = faces.ravel()[joins[0]] == faces.ravel()[joins[1]]
-    fans = _components(joins[0][agree], joins[1][agree], faces.size)
-    weighted = (trimesh.triangles.angles(points[faces])[..., None] * crossed[:, None]).reshape(-1, 3)
-    at_corner = trimesh.util.unitize(np.column_stack([np.bincount(fans, column) for column in weighted.T]))[fans]
+    fans = _smooth_fans(faces, normals, limit)
+    angles = trimesh.triangles.angles(points[faces])
+    weighted = (angles[..., None] * crossed[:, None]).reshape(-1, 3)
+    fan_sums = np.column_stack([np.bincount(fans, column) for column in weighted.T])
+    at_corner = trimesh.util.unitize(fan_sums)[fans]
 
     # All round a cone's tip every edge is smooth, yet no one normal suits it.
     own = normals.repeat(3, axis=0)
@@ -63,6 +69,19 @@ def shaded(vertices: Array, faces: Array, name: str = "", crease: float = CREASE
         process=False,
         metadata={"name": name, "crease": crease},
     )
+
+
+def _smooth_fans(faces: Array, normals: Array, least_cosine: float) -> Array:
+    """A label for each corner, shared by those that meet across smooth edges. Corner 3f + i is face f's vertex i."""
+    one, other, _ = _shared_edges(faces)
+    smooth = np.einsum("ij,ij->i", normals[one // 3], normals[other // 3]) > least_cosine
+    one = one[smooth]
+    other = other[smooth]
+    on_one_side = np.r_[one, _next(one)]
+    on_the_other = np.r_[_next(other), other]
+    vertex_of = faces.ravel()
+    meet = vertex_of[on_one_side] == vertex_of[on_the_other]
+    return _components(on_one_side[meet], on_the_other[meet], faces.size)
 
 
 def with_normals(mesh: trimesh.Trimesh, name: str = "The mesh") -> trimesh.Trimesh:
@@ -84,7 +103,8 @@ def with_normals(mesh: trimesh.Trimesh, name: str = "The mesh") -> trimesh.Trime
     leans = np.einsum("fci,fi->fc", normals[faces], trimesh.util.unitize(_crossed(points, faces)))
     if leans.min() > np.cos(np.radians(_MOST_LEAN_DEGREES)):
         return mesh
-    if not np.allclose(normals, trimesh.Trimesh(points, faces, process=False).vertex_normals, atol=1e-4):
+    made_up = trimesh.Trimesh(points, faces, process=False).vertex_normals
+    if not np.allclose(normals, made_up, atol=1e-4):
         return mesh
     return shaded(points, faces, mesh.metadata.get("name", ""), mesh.metadata.get("crease", CREASE_DEGREES))
 
@@ -94,16 +114,22 @@ def as_surface(mesh: trimesh.Trimesh, name: str = "The mesh") -> Surface:
     mesh = with_normals(mesh, name)
     points = np.asarray(mesh.vertices)
     faces = np.asarray(mesh.faces)
-    return laid_out(points, np.nan_to_num(mesh.vertex_normals), faces, _is_closed(*welded(points, faces)))
+    closed = _is_closed(*welded(points, faces))
+    return laid_out(points, np.nan_to_num(mesh.vertex_normals), faces, closed)
 
 
 def laid_out(points: Array, normals: Array, faces: Array, closed: bool) -> Surface:
     """A mesh that is known to be sound, for the renderer."""
-    corners = np.zeros((2, padded(len(faces)), 3, 3), np.float32)
-    corners[0, : len(faces)] = points[faces]
-    corners[1, : len(faces)] = normals[faces]
-    grouped = np.ascontiguousarray(corners.reshape(2, -1, LANES, 3, 3).transpose(0, 1, 3, 4, 2))
-    return Surface(grouped[0], grouped[1], closed, float(np.linalg.norm(corners[0], axis=-1).max()))
+    corners = _in_groups(points[faces])
+    radius = float(np.linalg.norm(corners, axis=2).max())
+    return Surface(corners, _in_groups(normals[faces]), closed, radius)
+
+
+def _in_groups(vectors: Array) -> Array:
+    """Vectors (faces, 3 corners, 3 axes) as (groups, 3, 3, 16) of float32, with zeros to fill the last group."""
+    filled = np.zeros((padded(len(vectors)), 3, 3), np.float32)
+    filled[: len(vectors)] = vectors
+    return np.ascontiguousarray(filled.reshape(-1, LANES, 3, 3).transpose(0, 2, 3, 1))
 
 
 def check_triangles(vertices: Array, faces: Array, name: str) -> None:
@@ -119,11 +145,12 @@ def check_triangles(vertices: Array, faces: Array, name: str) -> None:
 
 
 def _crossed(points: Array, faces: Array) -> Array:
+    """Each face's normal, as long as twice its area."""
     crossed = np.empty((len(faces), 3))
-    # In blocks, since the temporaries for a whole scan would take 100 MB.
-    for start in range(0, len(faces), 2**15):
-        a, b, c = points[faces[start : start + 2**15].T]
-        crossed[start : start + 2**15] = np.cross(b - a, c - a)
+    for start in range(0, len(faces), _FACES_AT_ONCE):
+        block = slice(start, start + _FACES_AT_ONCE)
+        a, b, c = points[faces[block].T]
+        crossed[block] = np.cross(b - a, c - a)
     return crossed
 
 
@@ -144,14 +171,17 @@ def _shared_edges(faces: Array) -> tuple[Array, Array, Array]:
 
 
 def _components(one: Array, other: Array, count: int) -> Array:
-    return connected_components(coo_array((np.ones(len(one), bool), (one, other)), (count, count)), directed=False)[1]
+    """The label of each node's component, in the graph that links ``one`` to ``other``."""
+    links = coo_array((np.ones(len(one), bool), (one, other)), (count, count))
+    _, labels = connected_components(links, directed=False)
+    return labels
 
 
 def _volumes(points: Array, faces: Array, bodies: Array) -> Array:
     """The signed volume of each face's body."""
-    return np.bincount(
-        bodies, np.einsum("ij,ij->i", points[faces[:, 0]] - points.mean(axis=0), _crossed(points, faces))
-    )[bodies]
+    from_centre = points[faces[:, 0]] - points.mean(axis=0)
+    cones = np.einsum("ij,ij->i", from_centre, _crossed(points, faces))
+    return np.bincount(bodies, cones)[bodies]
 
 
 def _outwards(points: Array, faces: Array) -> Array:
@@ -159,10 +189,14 @@ def _outwards(points: Array, faces: Array) -> Array:
     one, other, agree = _shared_edges(faces)
     count = len(faces)
     # Node f is a face as it is and node f + count is that face flipped, so each body appears twice.
+    face = one // 3
     partner = other // 3 + count * ~agree
-    sides = _components(np.r_[one // 3, one // 3 + count], np.r_[partner, (partner + count) % (2 * count)], 2 * count)
-    faces = np.where((sides[:count] > sides[count:])[:, None], faces[:, ::-1], faces)
-    inside_out = _volumes(points, faces, np.minimum(sides[:count], sides[count:])) < 0
+    flipped_partner = (partner + count) % (2 * count)
+    sides = _components(np.r_[face, face + count], np.r_[partner, flipped_partner], 2 * count)
+    as_it_is = sides[:count]
+    flipped = sides[count:]
+    faces = np.where((as_it_is > flipped)[:, None], faces[:, ::-1], faces)
+    inside_out = _volumes(points, faces, bodies=np.minimum(as_it_is, flipped)) < 0
     return np.where(inside_out[:, None], faces[:, ::-1], faces)
 
 
@@ -170,5 +204,7 @@ def _is_closed(points: Array, faces: Array) -> bool:
     if not len(faces):
         return False
     one, other, agree = _shared_edges(faces)
-    whole = 2 * len(one) == faces.size and agree.all()
-    return bool(whole and (_volumes(points, faces, _components(one // 3, other // 3, len(faces))) > 0).all())
+    if 2 * len(one) != faces.size or not agree.all():
+        return False
+    bodies = _components(one // 3, other // 3, len(faces))
+    return bool((_volumes(points, faces, bodies) > 0).all())

@@ -37,11 +37,11 @@ def read(content: bytes, beside: Callable[[str], bytes]) -> Triangles:
 
 def _scene(document: Document) -> Triangles:
     placed = gltf_scene.placed_nodes(document.json)
-    nodes = {
-        index: node
-        for index in placed
-        if "mesh" in (node := document.json["nodes"][index]) and _surfaces(document.json["meshes"][node["mesh"]])
-    }
+    nodes = {}
+    for index in placed:
+        node = document.json["nodes"][index]
+        if "mesh" in node and _surfaces(document.json["meshes"][node["mesh"]]):
+            nodes[index] = node
     _check_size(document, list(nodes.values()))
     all_points = [np.empty((0, 3))]
     all_faces = [np.empty((0, 3), np.int64)]
@@ -78,7 +78,8 @@ def _check_size(document: Document, nodes: list[Json]) -> None:
     """Count from the description alone, since a small file can place a mesh a million times."""
     uses: Counter[int] = Counter()
     for node in nodes:
-        uses[node["mesh"]] += max(map(document.count, gltf_scene.instance_accessors(node).values()), default=1)
+        accessors = gltf_scene.instance_accessors(node).values()
+        uses[node["mesh"]] += max(map(document.count, accessors), default=1)
     stored: dict[int, int] = {}
     total = 0
     for mesh, copies in uses.items():
@@ -102,7 +103,8 @@ def _geometry(document: Document, primitive: Json) -> tuple[dict[str, Array], Ar
         for name, accessor in primitive["attributes"].items()
         if re.fullmatch(r"POSITION|(JOINTS|WEIGHTS)_\d+", name)
     }
-    if compressed := primitive.get("extensions", {}).get(_DRACO):
+    compressed = primitive.get("extensions", {}).get(_DRACO)
+    if compressed:
         return _decompressed(document, compressed, accessors)
     attributes = {name: document.array(accessor) for name, accessor in accessors.items()}
     if "indices" in primitive:
@@ -113,7 +115,8 @@ def _geometry(document: Document, primitive: Json) -> tuple[dict[str, Array], Ar
     mode = primitive.get("mode", _TRIANGLES)
     if mode == _TRIANGLES:
         return attributes, corners[: len(corners) // 3 * 3].reshape(-1, 3)
-    return attributes, {_STRIP: strip, _FAN: fans}[mode](corners)
+    as_triangles = {_STRIP: strip, _FAN: fans}[mode]
+    return attributes, as_triangles(corners)
 
 
 def _decompressed(document: Document, compressed: Json, accessors: dict[str, int]) -> tuple[dict[str, Array], Array]:
@@ -124,10 +127,10 @@ def _decompressed(document: Document, compressed: Json, accessors: dict[str, int
         mesh = DracoPy.decode(data)
     except Exception as error:
         raise ValueError(f"has Draco data that cannot be decompressed ({error})") from error
-    attributes = {
-        name: document.scaled(accessor, mesh.get_attribute_by_unique_id(compressed["attributes"][name])["data"])
-        for name, accessor in accessors.items()
-    }
+    attributes = {}
+    for name, accessor in accessors.items():
+        attribute = mesh.get_attribute_by_unique_id(compressed["attributes"][name])
+        attributes[name] = document.scaled(accessor, attribute["data"])
     return attributes, np.asarray(mesh.faces, np.int64)
 
 
@@ -143,8 +146,11 @@ def _morph(document: Document, primitive: Json, weights: list[float], used: Arra
 def _skinned(points: Array, attributes: dict[str, Array], joints: Array) -> Array:
     """The joints alone place a skinned mesh, and its own node does not."""
     moved = np.zeros_like(points)
-    for name in filter(lambda name: name.startswith("JOINTS"), attributes):
+    for name in attributes:
+        if not name.startswith("JOINTS"):
+            continue
         weights = attributes[name.replace("JOINTS", "WEIGHTS")]
         for joint, weight in zip(attributes[name].T.astype(int), weights.T, strict=True):
-            moved += weight[:, None] * (np.einsum("nij,nj->ni", joints[joint, :3, :3], points) + joints[joint, :3, 3])
+            by_this_joint = np.einsum("nij,nj->ni", joints[joint, :3, :3], points) + joints[joint, :3, 3]
+            moved += weight[:, None] * by_this_joint
     return moved

@@ -14,6 +14,7 @@ from workbench.rendering.formats.polygons import CUT_SHORT, MAX_TRIANGLES
 from workbench.text import decoded
 
 Json = dict[str, Any]
+"""A parsed JSON object, which may hold anything."""
 
 _TYPES = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
@@ -28,7 +29,8 @@ class Document:
     def __init__(self, content: bytes, beside: Callable[[str], bytes]) -> None:
         chunks = _chunks(content) if content.startswith(b"glTF") else {b"JSON": memoryview(content)}
         try:
-            self.json: Json = dict(json.loads(decoded(bytes(chunks[b"JSON"]).rstrip(b"\0"))))
+            description = decoded(bytes(chunks[b"JSON"]).rstrip(b"\0"))
+            self.json: Json = dict(json.loads(description))
         except (ValueError, TypeError, RecursionError):
             raise ValueError("is not glTF, or is cut short: its description is not JSON") from None
         if str(self.json.get("asset", {}).get("version")).startswith("1"):
@@ -49,8 +51,10 @@ class Document:
             raise ValueError(f"has an array of {shape[0]:,} entries, which is more than {MAX_TRIANGLES:,} faces need")
         kind = _TYPES[accessor["componentType"]]
         values = self._strided(accessor, kind, shape) if "bufferView" in accessor else np.zeros(shape, kind)
-        if sparse := accessor.get("sparse"):
-            places = self._strided(sparse["indices"], _TYPES[sparse["indices"]["componentType"]], (sparse["count"], 1))
+        sparse = accessor.get("sparse")
+        if sparse:
+            index_kind = _TYPES[sparse["indices"]["componentType"]]
+            places = self._strided(sparse["indices"], index_kind, (sparse["count"], 1))
             values = values.copy()
             values[places[:, 0]] = self._strided(sparse["values"], kind, (sparse["count"], shape[1]))
         return self.scaled(index, values)
@@ -60,7 +64,8 @@ class Document:
         described = self.json["accessors"][accessor]
         if not described.get("normalized") or values.dtype.kind == "f":
             return values
-        return np.maximum(values / np.iinfo(_TYPES[described["componentType"]]).max, -1)
+        largest = np.iinfo(_TYPES[described["componentType"]]).max
+        return np.maximum(values / largest, -1)
 
     def view(self, index: int) -> memoryview:
         """The bytes of a buffer view."""
@@ -73,7 +78,8 @@ class Document:
     def _strided(self, place: Json, kind: str, shape: tuple[int, int]) -> Array:
         size = np.dtype(kind).itemsize
         stride = self.json["bufferViews"][place["bufferView"]].get("byteStride") or size * shape[1]
-        return np.ndarray(shape, kind, self.view(place["bufferView"]), place.get("byteOffset", 0), (stride, size))
+        data = self.view(place["bufferView"])
+        return np.ndarray(shape, kind, data, offset=place.get("byteOffset", 0), strides=(stride, size))
 
     def _buffer(self, index: int) -> memoryview:
         if index not in self._buffers:

@@ -17,7 +17,9 @@ def placed_nodes(description: Json) -> dict[int, Array]:
     if description.get("scenes"):
         roots = description["scenes"][description.get("scene", 0)].get("nodes", [])
     else:
-        roots = sorted(set(range(len(nodes))) - {child for node in nodes for child in node.get("children", [])})
+        every_node = set(range(len(nodes)))
+        children = {child for node in nodes for child in node.get("children", [])}
+        roots = sorted(every_node - children)
     placed: dict[int, Array] = {}
     waiting = [(root, np.eye(4)) for root in reversed(roots)]
     while waiting:
@@ -46,7 +48,8 @@ def joint_transforms(document: Document, skin: Json, placed: dict[int, Array]) -
     joints = np.array([placed[joint] for joint in skin["joints"]])
     if "inverseBindMatrices" not in skin:
         return joints
-    return joints @ document.array(skin["inverseBindMatrices"]).reshape(-1, 4, 4).mT[: len(joints)]
+    inverse_binds = document.array(skin["inverseBindMatrices"]).reshape(-1, 4, 4).mT
+    return joints @ inverse_binds[: len(joints)]
 
 
 def _own_transform(node: Json) -> Array:
@@ -58,7 +61,8 @@ def _own_transform(node: Json) -> Array:
 
 def _composed(translation: ArrayLike, rotation: ArrayLike, scale: ArrayLike) -> Array:
     """Each argument has one row, or a row for each copy."""
-    linear = Rotation.from_quat(np.array(rotation, float, ndmin=2)).as_matrix() * np.atleast_2d(scale)[:, None]
+    turns = Rotation.from_quat(np.array(rotation, float, ndmin=2)).as_matrix()
+    linear = turns * np.atleast_2d(scale)[:, None]
     shifts = np.atleast_2d(translation)
     transforms = np.tile(np.eye(4), (max(len(linear), len(shifts)), 1, 1))
     transforms[:, :3, :3] = linear

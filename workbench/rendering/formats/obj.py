@@ -11,6 +11,7 @@ from workbench.text import decoded
 
 _STATEMENT = re.compile(r"\n[ \t]*(v|f|surf)\b(.*)")
 _TEXTURE_AND_NORMAL = re.compile(r"/\S*")
+_UNFINISHED_FACE = re.compile(r"\nf([ \t]+\S+){0,2}[ \t]*\Z")
 _END = np.inf
 """It follows each statement's numbers, so that all of them can be parsed at once."""
 
@@ -18,7 +19,9 @@ _END = np.inf
 def read(content: bytes) -> Triangles:
     """Vertices count from 1, or back from the latest if negative."""
     text = decoded(content).replace("\r\n", "\n").replace("\r", "\n")
-    found = _STATEMENT.findall("\n" + re.sub(r"\\[ \t]*\n", " ", re.sub("#.*", "", text)))
+    without_comments = re.sub("#.*", "", text)
+    whole_lines = re.sub(r"\\[ \t]*\n", " ", without_comments)
+    found = _STATEMENT.findall("\n" + whole_lines)
     keywords = np.array([keyword for keyword, _ in found])
     if (keywords == "surf").any():
         raise ValueError("has free-form (NURBS) surfaces, which are not read. Export it as polygons")
@@ -27,9 +30,10 @@ def read(content: bytes) -> Triangles:
         indices, sizes = _numbers([words for keyword, words in found if keyword == "f"], least=0)
     except ValueError:
         raise _fault(content) from None
-    if re.search(r"\nf([ \t]+\S+){0,2}[ \t]*\Z", text[-200:]):
+    if _UNFINISHED_FACE.search(text[-200:]):
         raise ValueError(CUT_SHORT)
-    points = coordinates[(np.cumsum(widths) - widths)[:, None] + np.arange(3)]  # A colour may follow.
+    starts = np.cumsum(widths) - widths
+    points = coordinates[starts[:, None] + np.arange(3)]  # A colour may follow.
     points_so_far = np.cumsum(keywords == "v")[keywords == "f"].repeat(sizes)
     corners = np.where(indices < 0, points_so_far + indices, indices - 1)
     return from_polygons(points, corners.astype(np.int64), sizes)
@@ -37,7 +41,8 @@ def read(content: bytes) -> Triangles:
 
 def _numbers(lines: list[str], least: int) -> tuple[Array, Array]:
     """Some statements' numbers, one after another, and how many each has."""
-    numbers = as_numbers(_TEXTURE_AND_NORMAL.sub("", f" {_END} ".join([*lines, ""])))
+    joined = f" {_END} ".join([*lines, ""])
+    numbers = as_numbers(_TEXTURE_AND_NORMAL.sub("", joined))
     is_end = numbers == _END
     counts = np.diff(np.flatnonzero(is_end), prepend=-1) - 1
     if len(counts) != len(lines) or (counts < least).any():
@@ -51,7 +56,7 @@ def _fault(content: bytes) -> ValueError:
     for number, (keyword, *words) in lines:
         if keyword in ("v", "f"):
             try:
-                _numbers([" ".join(words)], least=3 * (keyword == "v"))
+                _numbers([" ".join(words)], least=3 if keyword == "v" else 0)
             except ValueError:
                 return bad_line(number, [keyword, *words]) if next(lines, None) else ValueError(CUT_SHORT)
     return ValueError("has a vertex or a face that is not numbers")

@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
@@ -17,11 +18,12 @@ _KEYWORD = re.compile(r"(?:ST)?C?N?(?P<dimensions>4?n?)OFF ?(?P<binary>BINARY)?"
 def read(content: bytes) -> Triangles:
     """A line of counts, then a line for each vertex and each face."""
     lines = statements(content)
-    first = " ".join(next(lines, (0, []))[1])
-    if keyword := _KEYWORD.match(first):
+    first = _next_line(lines)
+    keyword = _KEYWORD.match(first)
+    if keyword:
         if keyword["dimensions"] or keyword["binary"]:
             raise ValueError(f"is {keyword[0].strip()}, which is not read. Save it as plain OFF, PLY or OBJ")
-        first = first[keyword.end() :] or " ".join(next(lines, (0, []))[1])
+        first = first[keyword.end() :] or _next_line(lines)
     counts = re.match(r"(\d{1,12}) (\d{1,12})(?: (\d{1,12}))?", first)
     if not counts:
         raise ValueError("is not OFF: it does not start with its numbers of vertices and faces")
@@ -44,3 +46,9 @@ def read(content: bytes) -> Triangles:
     if next(islice(lines, edge_count, None), None):
         raise ValueError(f"has more lines than the {point_count:,} vertices and {face_count:,} faces that it lists")
     return from_polygons(np.array(points).reshape(-1, 3), np.array(corners), np.maximum(sizes, 0))
+
+
+def _next_line(lines: Iterator[tuple[int, list[str]]]) -> str:
+    """The next statement with single spaces, or nothing at the end of the file."""
+    _, words = next(lines, (0, []))
+    return " ".join(words)

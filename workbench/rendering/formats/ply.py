@@ -60,8 +60,9 @@ def read(content: bytes) -> Triangles:
     for (owner, name), column in columns.items():
         if name in ("vertex_indices", "vertex_index") and owner in ("face", "tristrips"):
             corners = _values(column, body).astype(np.int64)
-            is_strips = owner == "tristrips"
-            parts.append((_from_strips if is_strips else from_polygons)(points, corners, column.lengths)[1])
+            divide = _from_strips if owner == "tristrips" else from_polygons
+            _, triangles = divide(points, corners, column.lengths)
+            parts.append(triangles)
     return points, np.concatenate(parts)
 
 
@@ -81,7 +82,8 @@ def _split(content: bytes) -> tuple[list[_Element], memoryview, bool]:
         elements = _elements(lines, dict.fromkeys(_TYPES, "=d"))
         _add_undeclared(elements, bytes(body))
         return elements, _as_doubles(bytes(body)), True
-    return _elements(lines, {name: _BYTE_ORDERS[encoding] + code for name, code in _TYPES.items()}), body, False
+    types = {name: _BYTE_ORDERS[encoding] + code for name, code in _TYPES.items()}
+    return _elements(lines, types), body, False
 
 
 def _elements(lines: list[list[str]], types: dict[str, str]) -> list[_Element]:
@@ -107,7 +109,8 @@ def _add_undeclared(elements: list[_Element], text: bytes) -> None:
     first = 0
     for element in elements:
         line = _as_doubles(lines[first])
-        undeclared = (len(line) - _walked(element._replace(records=1), line, 0)[1]) // struct.calcsize("d")
+        _, declared_bytes = _walked(element._replace(records=1), line, 0)
+        undeclared = (len(line) - declared_bytes) // struct.calcsize("d")
         element.properties.extend([_Property("", "=d")] * undeclared)
         first += element.records
 
@@ -128,17 +131,23 @@ def _located(element: _Element, body: memoryview, start: int) -> tuple[list[_Col
         columns = [
             _Column(each.type, each.starts + offsets, np.broadcast_to(each.lengths, offsets.shape)) for each in first
         ]
-        if all(
-            (_at(column.starts - struct.calcsize(each.length_type), each.length_type, body) == column.lengths).all()
-            for each, column in zip(element.properties, columns, strict=True)
-            if each.length_type
-        ):
+        if _lengths_are_as_given(element, columns, body):
             return columns, start + size * element.records
     return _walked(element, body, start)
 
 
+def _lengths_are_as_given(element: _Element, columns: list[_Column], body: memoryview) -> bool:
+    """Whether the number before each list in the file is the length that its column has for it."""
+    for each, column in zip(element.properties, columns, strict=True):
+        if each.length_type:
+            places = column.starts - struct.calcsize(each.length_type)
+            if (_at(places, each.length_type, body) != column.lengths).any():
+                return False
+    return True
+
+
 def _walked(element: _Element, body: memoryview, position: int) -> tuple[list[_Column], int]:
-    """The same, found a record at a time."""
+    """An element's columns and where it ends, found a record at a time."""
     starts = array("q")
     lengths = array("q")
     for _ in range(element.records):
@@ -152,7 +161,8 @@ def _walked(element: _Element, body: memoryview, position: int) -> tuple[list[_C
             position += length * struct.calcsize(each.type)
         if position > len(body):
             raise ValueError(CUT_SHORT)
-    all_starts, all_lengths = np.reshape([starts, lengths], (2, element.records, -1)).swapaxes(1, 2)
+    all_starts = np.array(starts).reshape(element.records, -1).T
+    all_lengths = np.array(lengths).reshape(element.records, -1).T
     types = [each.type for each in element.properties]
     return list(map(_Column, types, all_starts, all_lengths)), position
 

@@ -65,8 +65,11 @@ def _divided(points: Array, polygons: Array) -> Array:
 
 def _ears(polygon: Array, aligned: Array) -> Array:
     """``aligned`` has each corner's height above the polygon's plane, and its place in it."""
-    ears = mapbox_earcut.triangulate_float64(aligned[:, 1:].copy(), np.array([len(polygon)], np.uint32)).reshape(-1, 3)
+    heights = aligned[:, 0]
+    outline = aligned[:, 1:].copy()
+    ring_ends = np.array([len(polygon)], np.uint32)
+    ears = mapbox_earcut.triangulate_float64(outline, ring_ends).reshape(-1, 3)
     # Corners that add no area to the outline are dropped. In a badly warped face they add some, and a fan keeps them.
-    if len(ears) < len(polygon) - 2 and np.ptp(aligned[:, 0]) > 0.1 * np.ptp(aligned[:, 1:]):
+    if len(ears) < len(polygon) - 2 and np.ptp(heights) > 0.1 * np.ptp(outline):
         return fans(polygon)
     return polygon[ears]

@@ -16,9 +16,8 @@ _LOOP = re.compile(r"outer\s+loop((?:\s+vertex\s+\S+\s+\S+\s+\S+)+)\s+endloop")
 
 def read(content: bytes) -> Triangles:
     """A binary file may start with "solid" too, but the high byte of its count of facets is zero."""
-    is_text = b"\0" not in content[:_HEADER_BYTES] or re.search(
-        rb"outer\s+loop", content[:2000].replace(b"\0", b"").lower()
-    )
+    opening = content[:2000].replace(b"\0", b"").lower()  # Text in UTF-16 has zeros too.
+    is_text = b"\0" not in content[:_HEADER_BYTES] or re.search(rb"outer\s+loop", opening)
     return _text(decoded(content).lower()) if is_text else _binary(content)
 
 
