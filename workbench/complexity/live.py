@@ -14,6 +14,9 @@ from workbench.rendering.raster import untiled
 
 LIVE_VIEWS = 1024
 _BLOCK = 128
+"""The number of views that are rendered at once."""
+_PRODUCTS_AT_ONCE = 4096
+"""So many cannot overflow 32 bits, which vectorise twice as wide as 64."""
 BACKGROUND = 0.35
 """The display's luminance behind the object, from 0 to 1. On black, half of the noise would be clipped."""
 
@@ -48,7 +51,7 @@ class Memory:
         for index, start in itertools.product(range(len(design.objects)), range(0, LIVE_VIEWS, _BLOCK)):
             self._templates[index, start : start + _BLOCK] = design.images(index, start, start + _BLOCK)
         self._energies = np.array([_energies(templates) for templates in self._templates])
-        self._with_noise = np.array([_dots(templates, self._noise.astype(np.int16)) for templates in self._templates])
+        self._with_noise = self._products(self._noise, LIVE_VIEWS)
 
     def observe(self, index: int, rotation: Array, contrast: float, noise_sd: float, views: int) -> Trial:
         """Show one object to an observer that stores ``views`` of each. White is ``contrast`` above the background."""
@@ -56,18 +59,23 @@ class Memory:
         gain = contrast / 255 / noise_sd
         camera = design.settings.camera
         view = camera.tiled(design.objects.surfaces[index], rotation[None])[0]
-        with_view = np.array([_dots(templates[:views], view.astype(np.int16)) for templates in self._templates])
-        logs = gain**2 * (with_view - self._energies[:, :views] / 2) + gain * self._with_noise[:, :views] / NOISE_STEPS
-        matches = np.array(
-            [templates[best] for templates, best in zip(self._templates, logs.argmax(axis=1), strict=True)]
-        )
+        signal_terms = self._products(view, views) - self._energies[:, :views] / 2
+        logs = gain**2 * signal_terms + gain * self._with_noise[:, :views] / NOISE_STEPS
+        matches = self._templates[np.arange(len(logs)), logs.argmax(axis=1)]
+        stimulus = on_screen(view, self._noise, contrast, noise_sd)
+        energy = float(_energies(view[None])[0])
         return Trial(
-            untiled(view, camera.size),
-            untiled(on_screen(view, self._noise, contrast, noise_sd), camera.size),
-            gain**2 * float(_energies(view[None])[0]),
-            softmax(log_sum_exp(logs) + np.log(design.priors)),
-            untiled(matches, camera.size),
+            view=untiled(view, camera.size),
+            stimulus=untiled(stimulus, camera.size),
+            snr=gain**2 * energy,
+            posterior=softmax(log_sum_exp(logs) + np.log(design.priors)),
+            matches=untiled(matches, camera.size),
         )
+
+    def _products(self, image: Array, views: int) -> Array:
+        """The dot products of an image with each object's first views, (objects, views)."""
+        probe = image.astype(np.int16)
+        return np.array([_dots(templates[:views], probe) for templates in self._templates])
 
 
 @lru_cache(maxsize=1)
@@ -96,12 +104,12 @@ def _energies(images: Array) -> Array:
 def _dots(templates: Array, probe: Array) -> Array:
     found = np.zeros(len(templates), np.int64)
     for t in range(len(templates)):
-        # 4,096 products at a time cannot overflow 32 bits, which vectorise twice as wide as 64.
-        for first in range(0, len(probe), 4096):
-            pixels = templates[t, first : first + 4096]
-            weights = probe[first : first + 4096]
+        for first in range(0, len(probe), _PRODUCTS_AT_ONCE):
+            pixels = templates[t, first : first + _PRODUCTS_AT_ONCE]
+            weights = probe[first : first + _PRODUCTS_AT_ONCE]
             part = np.int32(0)
             for i in range(len(pixels)):
-                part = np.int32(part + np.int32(np.int16(pixels[i])) * np.int32(weights[i]))
+                product = np.int32(np.int16(pixels[i])) * np.int32(weights[i])
+                part = np.int32(part + product)
             found[t] += part
     return found

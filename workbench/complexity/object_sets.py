@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import pairwise
 
 import numpy as np
 import trimesh
@@ -19,9 +20,17 @@ _WIRE_RADIUS = 0.015
 
 
 def object_set(name: str) -> list[trimesh.Trimesh]:
-    """Three objects, in half image widths, each with its name in ``metadata["name"]``.
+    """One of the paper's six sets of objects.
 
-    The sets are "geometric", "peas", "wires", "mechanical", "faces" (synthetic) and "bracelets".
+    Parameters
+    ----------
+    name
+        "geometric", "peas", "wires", "mechanical", "faces" (synthetic) or "bracelets".
+
+    Returns
+    -------
+    list of trimesh.Trimesh
+        Three new meshes, in half image widths, each with its name in ``metadata["name"]``.
 
     Examples
     --------
@@ -32,20 +41,43 @@ def object_set(name: str) -> list[trimesh.Trimesh]:
 
 
 def named_object(name: str) -> trimesh.Trimesh:
-    """Any one object of the sets, or the "pyramid"."""
+    """Any one object of the sets, or the pyramid.
+
+    Parameters
+    ----------
+    name
+        "wedge", "cone", "cylinder", "pyramid", "wishbone", "damper" or "hub"; or "pea", "wire", "synthetic head" or
+        "bracelet" with a number from 1 to 3, as in "pea 2".
+
+    Returns
+    -------
+    trimesh.Trimesh
+        A new mesh, in half image widths, with its name in ``metadata["name"]``.
+    """
     return _built(checks.choice("object", name, RECIPES)).copy(include_cache=True)
 
 
 @cache
 def _built(name: str) -> trimesh.Trimesh:
     # Peas and heads are smooth all over, however coarse their meshes.
-    return shaded(*RECIPES[name](), name, crease=80 if name in SETS["peas"] + SETS["faces"] else CREASE_DEGREES + 15)
+    is_smooth = name in SETS["peas"] + SETS["faces"]
+    points, faces = RECIPES[name]()
+    return shaded(points, faces, name, crease=80 if is_smooth else CREASE_DEGREES + 15)
 
 
 def _roofed(ridge: float) -> Solid:
     """A 0.8 × 0.8 base under a ridge of this length, 1.15 above it."""
     base = [(x, y, -0.575) for x in (-0.4, 0.4) for y in (-0.4, 0.4)]
-    return solids.of(trimesh.convex.convex_hull([*base, (0, -ridge / 2, 0.575), (0, ridge / 2, 0.575)]))
+    top = [(0, -ridge / 2, 0.575), (0, ridge / 2, 0.575)]
+    return solids.of(trimesh.convex.convex_hull([*base, *top]))
+
+
+def _cone() -> Solid:
+    return centred(solids.of(trimesh.creation.cone(radius=0.38, height=1.1, sections=32)))
+
+
+def _head(seed: int) -> Solid:
+    return centred(head(seed), scale=0.055)
 
 
 def _pea(twist: float, bend: float) -> Solid:
@@ -57,7 +89,7 @@ def _pea(twist: float, bend: float) -> Solid:
         arc = (radius - section.imag) * np.exp(0.5j * np.radians(bend) * along)
         return section.real, radius - arc.real, arc.imag
 
-    return centred(solids.warped_sphere(warp, 19, 20))
+    return centred(solids.warped_sphere(warp, rings=19, around=20))
 
 
 def _joints(seed: int) -> Array:
@@ -67,36 +99,41 @@ def _joints(seed: int) -> Array:
         steps = trimesh.util.unitize(rng.standard_normal((_SEGMENTS, 3)))
         joints = _SEGMENT * np.cumsum([np.zeros(3), *steps], axis=0)
         joints -= (joints[1:] + joints[:-1]).mean(axis=0) / 2
-        if np.abs((steps[1:] * steps[:-1]).sum(axis=1)).max() < 0.5 and np.linalg.norm(joints, axis=1).max() < 0.9:
+        bend_cosines = (steps[1:] * steps[:-1]).sum(axis=1)
+        reach = np.linalg.norm(joints, axis=1).max()
+        if np.abs(bend_cosines).max() < 0.5 and reach < 0.9:
             return joints
 
 
 def _wire(seed: int) -> Solid:
-    joints = _joints(seed)
-    overhangs = np.diff(joints, axis=0) * (_WIRE_RADIUS / 2 / _SEGMENT)
-    return joined(
-        rod(a - over, b + over, _WIRE_RADIUS, 8) for a, b, over in zip(joints, joints[1:], overhangs, strict=False)
-    )
+    rods = []
+    for start, end in pairwise(_joints(seed)):
+        overhang = (end - start) * (_WIRE_RADIUS / 2 / _SEGMENT)
+        rods.append(rod(start - overhang, end + overhang, _WIRE_RADIUS, sides=8))
+    return joined(rods)
 
 
 def _bracelet(seed: int, charm: str) -> Solid:
     """A wire with a geometric object, a quarter of its size, on the middle segment."""
     points, faces = centred(RECIPES[charm](), 0.25)
-    return joined([_wire(seed), (points + _joints(seed)[2:4].mean(axis=0), faces)])
+    middle = _joints(seed)[2:4].mean(axis=0)
+    return joined([_wire(seed), (points + middle, faces)])
 
 
 def _wishbone() -> Solid:
     arms = [rod((x, -0.5, 0), (x / 20, 0.55, 0), 0.065) for x in (-0.42, 0.42)]
     bushes = [ring((x - 0.13, -0.58, 0), (x + 0.13, -0.58, 0), 0.06, 0.125) for x in (-0.44, 0.44)]
     joint = [ring((0, 0.62, -0.08), (0, 0.62, 0.08), 0.05, 0.16), rod((0, 0.62, -0.02), (0, 0.62, 0.3), 0.052)]
-    return centred(joined([*arms, *bushes, *joint, rod((-0.28, -0.15, 0), (0.28, -0.15, 0), 0.05)]))
+    brace = rod((-0.28, -0.15, 0), (0.28, -0.15, 0), 0.05)
+    return centred(joined([*arms, *bushes, *joint, brace]))
 
 
 def _damper() -> Solid:
     along = np.linspace(0, 1, 61)[:, None]
     around = 2 * np.pi * np.arange(8) / 8
     coil = (0.2 + 0.035 * np.cos(around)) * np.exp(10j * np.pi * along)
-    spring = solids.sheet(np.stack([coil.real, 0.85 * along - 0.3 + 0.035 * np.sin(around), coil.imag], axis=-1))
+    height = 0.85 * along - 0.3 + 0.035 * np.sin(around)
+    spring = solids.sheet(np.stack([coil.real, height, coil.imag], axis=-1))
     seats = [rod((0, y, 0), (0, y + 0.05, 0), 0.26, 24) for y in (-0.35, 0.55)]
     eyes = [ring((0, y, -0.07), (0, y, 0.07), 0.045, 0.11) for y in (-0.78, 0.72)]
     body = [rod((0, -0.7, 0), (0, 0.15, 0), 0.11), rod((0, 0.14, 0), (0, 0.64, 0), 0.04)]
@@ -113,16 +150,24 @@ def _hub() -> Solid:
 
 RECIPES: dict[str, Callable[[], Solid]] = {
     "wedge": partial(_roofed, 0.8),
-    "cone": lambda: centred(solids.of(trimesh.creation.cone(0.38, 1.1, sections=32))),
+    "cone": _cone,
     "cylinder": lambda: rod((0, 0, -0.715), (0, 0, 0.715), 0.5, 32),
     "pyramid": partial(_roofed, 0),
-    **{f"pea {i}": partial(_pea, *angles) for i, angles in enumerate([(90, 90), (120, 80), (150, 100)], 1)},
-    **{f"wire {i}": partial(_wire, i) for i in (1, 2, 3)},
+    "pea 1": partial(_pea, twist=90, bend=90),
+    "pea 2": partial(_pea, twist=120, bend=80),
+    "pea 3": partial(_pea, twist=150, bend=100),
+    "wire 1": partial(_wire, seed=1),
+    "wire 2": partial(_wire, seed=2),
+    "wire 3": partial(_wire, seed=3),
     "wishbone": _wishbone,
     "damper": _damper,
     "hub": _hub,
-    **{f"synthetic head {i}": lambda i=i: centred(head(i), 0.055) for i in (1, 2, 3)},
-    **{f"bracelet {i}": partial(_bracelet, i, charm) for i, charm in enumerate(["wedge", "cone", "cylinder"], 1)},
+    "synthetic head 1": partial(_head, seed=1),
+    "synthetic head 2": partial(_head, seed=2),
+    "synthetic head 3": partial(_head, seed=3),
+    "bracelet 1": partial(_bracelet, seed=1, charm="wedge"),
+    "bracelet 2": partial(_bracelet, seed=2, charm="cone"),
+    "bracelet 3": partial(_bracelet, seed=3, charm="cylinder"),
 }
 SETS = {
     "geometric": ("wedge", "cone", "cylinder"),

@@ -1,10 +1,10 @@
 """Simple solids to build objects from. Each is a pair of vertices and triangles."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
 
 import numpy as np
 import trimesh
+from numpy.typing import ArrayLike
 
 from workbench.numerics import Array
 
@@ -18,21 +18,23 @@ def of(mesh: trimesh.Trimesh) -> Solid:
 
 def joined(parts: Iterable[Solid]) -> Solid:
     """Several solids as one. They may overlap."""
-    return trimesh.util.append_faces(*zip(*parts, strict=True))
+    points, faces = zip(*parts, strict=True)
+    return trimesh.util.append_faces(points, faces)
 
 
 def centred(solid: Solid, scale: float = 1) -> Solid:
     """A solid with the middle of its bounding box at the origin."""
     points, faces = solid
-    return scale * (points - (points.min(axis=0) + points.max(axis=0)) / 2), faces
+    middle = (points.min(axis=0) + points.max(axis=0)) / 2
+    return scale * (points - middle), faces
 
 
-def rod(start: Any, end: Any, radius: float, sides: int = 16) -> Solid:
+def rod(start: ArrayLike, end: ArrayLike, radius: float, sides: int = 16) -> Solid:
     """A closed cylinder between two points."""
     return of(trimesh.creation.cylinder(radius, segment=[start, end], sections=sides))
 
 
-def ring(start: Any, end: Any, inner: float, outer: float) -> Solid:
+def ring(start: ArrayLike, end: ArrayLike, inner: float, outer: float) -> Solid:
     """A thick-walled tube between two points."""
     return of(trimesh.creation.annulus(inner, outer, segment=[start, end], sections=20))
 
@@ -47,7 +49,7 @@ def sheet(points: Array) -> Solid:
     return np.concatenate([ends[0], points, ends[1]]).reshape(-1, 3), faces.reshape(-1, 3)
 
 
-def warped_sphere(warp: Callable[[Array, Array, Array], Any], rings: int, around: int) -> Solid:
+def warped_sphere(warp: Callable[[Array, Array, Array], tuple[Array, Array, Array]], rings: int, around: int) -> Solid:
     """The unit sphere with its poles on z, sent through a function of x, y and z."""
     polar = np.linspace(0, np.pi, rings + 2)[1:-1, None]
     angle = 2 * np.pi * np.arange(around) / around

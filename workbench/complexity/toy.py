@@ -38,10 +38,13 @@ def toy_tasks(stored: int, seed: int) -> dict[str, ToyTask]:
     cells = np.indices((10, 10)).reshape(2, -1).T
     cells = cells[checks.generator(seed).permutation(len(cells))]
     blocks = np.digitize(cells, [3, 5, 7])
-    labels = {"A: a straight boundary": cells[:, 0] >= 5, "B: a winding one": blocks.sum(axis=1) % 2 == 1}
-    return {
-        name: _task((np.array([cells[~second], cells[second]]) + 0.5) / 10, stored) for name, second in labels.items()
-    }
+    is_second = {"A: a straight boundary": cells[:, 0] >= 5, "B: a winding one": blocks.sum(axis=1) % 2 == 1}
+    centres = (cells + 0.5) / 10
+    tasks = {}
+    for name, second in is_second.items():
+        views = np.array([centres[~second], centres[second]])
+        tasks[name] = _task(views, stored)
+    return tasks
 
 
 def rows(tasks: dict[str, ToyTask]) -> list[dict[str, str | float]]:
@@ -55,5 +58,7 @@ def _task(views: Array, stored: int) -> ToyTask:
         logs = log_sum_exp(-distances / (2 * _NOISE_SD**2))
         return (1 + np.tanh((logs[..., 1] - logs[..., 0]) / 2)) / 2
 
-    right = np.where([[False], [True]], second(views), 1 - second(views))
-    return ToyTask(views, stored, second(np.stack(np.meshgrid(AXIS, AXIS), axis=-1)), float(np.mean(right > 0.5)))
+    of_first, of_second = second(views)
+    for_the_truth = np.array([1 - of_first, of_second])
+    grid = np.stack(np.meshgrid(AXIS, AXIS), axis=-1)
+    return ToyTask(views, stored, second(grid), correct=float(np.mean(for_the_truth > 0.5)))
