@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+
+from workbench.numerics import Array
 
 Mask = NDArray[np.bool_]
 
@@ -41,21 +42,22 @@ class Column:
     The cells are text, with no space round it. In a long file, those of a plainly numeric column are floats.
     """
 
-    cells: NDArray[Any]
-    codes: NDArray[np.integer[Any]]
+    cells: Array
+    codes: NDArray[np.integer]
 
     @classmethod
-    def of_texts(cls, texts: Sequence[str] | NDArray[Any]) -> "Column":
+    def of_texts(cls, texts: Sequence[str] | Array) -> "Column":
         """From a cell for each row, where NaN is empty."""
         codes, distinct = pd.factorize(np.asarray(texts, object))
-        cells = list(map(str.strip, map(str, distinct.tolist())))
-        if (is_empty := codes < 0).any():
+        cells = [str(cell).strip() for cell in distinct.tolist()]
+        is_empty = codes < 0
+        if is_empty.any():
             codes[is_empty] = len(cells)
             cells.append("")
         return cls(np.array(cells, object), codes)
 
     @classmethod
-    def of_numbers(cls, numbers: NDArray[Any]) -> "Column":
+    def of_numbers(cls, numbers: Array) -> "Column":
         """From a number for each row, where NaN is blank."""
         return cls(numbers.astype(float), np.arange(len(numbers)))
 
@@ -64,13 +66,14 @@ class Column:
         """Whether its cells are floats."""
         return self.cells.dtype != object
 
-    def take(self, rows: NDArray[Any]) -> "Column":
+    def take(self, rows: Mask | NDArray[np.integer]) -> "Column":
         """Some of its rows, by a mask or by their positions."""
         codes = self.codes[rows]
         if self.is_parsed:
             return Column.of_numbers(self.cells[codes])
         is_used = np.bincount(codes, minlength=len(self.cells)) > 0
-        return Column(self.cells[is_used], (is_used.cumsum() - 1)[codes])
+        new_codes = is_used.cumsum() - 1
+        return Column(self.cells[is_used], new_codes[codes])
 
     @cached_property
     def words(self) -> list[str]:
@@ -90,9 +93,10 @@ class Column:
         """The rows whose whole cell, in lower case, matches."""
         return self.where(re.compile(pattern).fullmatch)
 
-    def where(self, test: Callable[[str], Any]) -> Mask:
+    def where(self, test: Callable[[str], object]) -> Mask:
         """The rows whose cell, in lower case, passes a test."""
-        return np.fromiter(map(bool, map(test, self.words)), bool, len(self.words)).take(self.codes)
+        passes = np.fromiter(map(bool, map(test, self.words)), bool, len(self.words))
+        return passes.take(self.codes)
 
     def truths(self) -> NDArray[np.float64]:
         """1 for true, 0 for false, and NaN for anything else."""

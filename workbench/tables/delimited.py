@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice, zip_longest
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,10 +13,15 @@ from workbench.tables.long_files import parsed_columns
 from workbench.tables.table import HEADER_WITHIN, HeaderScore, Row, Table, best_header, check_size, with_plain_spaces
 from workbench.text import decoded
 
+if TYPE_CHECKING:
+    from _csv import Reader
+
 _SEPARATORS = ",;\t|"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SAMPLE_ROWS = 300
 _LONG_FILE_LINES = 3000
+_ENDING_CHARACTERS = 50_000
+"""The last two lines are sought in so much of a file."""
 
 
 def read_delimited(content: bytes, score: HeaderScore, mark: str | None, keep_text: str) -> Table:
@@ -56,14 +61,15 @@ def _lines(text: str) -> Iterator[str]:
     return (line[0] for line in _LINE.finditer(text))
 
 
-def _reader(lines: Iterable[str], separator: str) -> Any:
+def _reader(lines: Iterable[str], separator: str) -> "Reader":
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _top_rows(text: str, separator: str) -> Iterator[Row]:
     """The rows that could be the header, each with the line on which it ends."""
     reader = _reader(_lines(text), separator)
-    return islice((Row(reader.line_num, cells) for cells in reader if any(map(str.strip, cells))), HEADER_WITHIN)
+    filled = (Row(reader.line_num, cells) for cells in reader if any(map(str.strip, cells)))
+    return islice(filled, HEADER_WITHIN)
 
 
 def _possible_headers(text: str, score: HeaderScore) -> list[tuple[str, Row]]:
@@ -80,10 +86,13 @@ def _possible_headers(text: str, score: HeaderScore) -> list[tuple[str, Row]]:
 
 def _without_cut_row(text: str, separator: str, header: Row) -> tuple[str, int | None]:
     """A last line with no end, and with fewer cells than the one before, was being written when its program stopped."""
-    ending = [] if text.endswith(("\n", "\r")) else list(_lines(text[-50_000:]))[-2:]
+    if text.endswith(("\n", "\r")):
+        return text, None
+    ending = list(_lines(text[-_ENDING_CHARACTERS:]))[-2:]
     if len(ending) < 2 or _closes_a_quote(ending[1]):
         return text, None
-    before, last = (next(_reader([line], separator)) for line in ending)
+    before = next(_reader([ending[0]], separator))
+    last = next(_reader([ending[1]], separator))
     if not any(last) or len(last) >= len(before) or last == header.cells:
         return text, None
     whole = text[: -len(ending[1])]
@@ -96,8 +105,10 @@ def _closes_a_quote(line: str) -> bool:
 
 
 def _count_lines(text: str) -> int:
-    ends = text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
-    return ends + (not text.endswith(("\n", "\r")))
+    ends = text.count("\n")
+    if "\r" in text:
+        ends += text.count("\r") - text.count("\r\n")
+    return ends if text.endswith(("\n", "\r")) else ends + 1
 
 
 def _rows(text: str, separator: str, width: int, first_line: int = 1) -> Iterator[Row]:
@@ -122,8 +133,11 @@ def _rows(text: str, separator: str, width: int, first_line: int = 1) -> Iterato
 
 def _swallows_rows(lines: list[str], separator: str, width: int) -> bool:
     """Whether the lines of one record run to the end of the file, or are each a row in themselves."""
+    if not lines[-1]:
+        return True
     filled = [line for line in lines if line.strip()]
-    return not lines[-1] or (len(filled) > 1 and all(line.count(separator) >= max(width - 2, 1) for line in filled))
+    fewest_separators = max(width - 2, 1)
+    return len(filled) > 1 and all(line.count(separator) >= fewest_separators for line in filled)
 
 
 def _long_table(text: str, separator: str, header: Row, mark: str | None, keep_text: str) -> Table | None:
@@ -136,7 +150,8 @@ def _long_table(text: str, separator: str, header: Row, mark: str | None, keep_t
     sample = list(islice(_rows(text, separator, width, header.line + 1), _SAMPLE_ROWS))
     if not sample or max(len(row.cells) for row in sample) > width:
         return None
-    body = text[sum(map(len, islice(_lines(text), header.line))) :]
+    header_end = sum(map(len, islice(_lines(text), header.line)))
+    body = text[header_end:]
     keeps_text = [bool(re.fullmatch(keep_text, name)) for name in header.names]
     columns = parsed_columns(body, separator, mark, sample, keeps_text)
     if columns is None or len(columns[0].codes) != count:

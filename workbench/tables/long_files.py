@@ -3,10 +3,10 @@
 import io
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import DTypeLike
 
 from workbench.tables import numerals
 from workbench.tables.columns import BLANKS, Column
@@ -29,16 +29,16 @@ def parsed_columns(
     words = [{row.cells[index].lower() for row in sample if index < len(row.cells)} for index in range(width)]
     marks = {mark} if mark else numerals.proven_marks(set().union(*words))
     is_settled = marks <= {"."} if separator == "," else len(marks) == 1
-    measured = [
-        index
-        for index, seen in enumerate(words)
-        if is_settled and not keeps_text[index] and len(seen) > len(sample) / 10 and all(map(_is_plain, seen))
-    ]
-    types: dict[int, Any] = {
-        index: _SHORT if all(len(word) < _SHORT.itemsize for word in seen) else object
-        for index, seen in enumerate(words)
-        if index not in measured
-    }
+    measured = []
+    types: dict[int, DTypeLike] = {}
+    for index, seen in enumerate(words):
+        is_varied = len(seen) > len(sample) / 10
+        if is_settled and not keeps_text[index] and is_varied and all(map(_is_plain, seen)):
+            measured.append(index)
+        elif all(len(word) < _SHORT.itemsize for word in seen):
+            types[index] = _SHORT
+        else:
+            types[index] = object
     content = body.encode()
     while True:
         try:

@@ -36,16 +36,19 @@ def in_doubt(words: list[str]) -> str:
     """A cell whose mark these cells alone do not settle, or nothing."""
     marked = [word for word in words if "." in word or "," in word]
     proven = proven_marks(marked)
-    return next((word for word in marked if len(proven) != 1 or min(proven) not in word), "")
+    if len(proven) == 1:
+        mark = proven.pop()
+        marked = [word for word in marked if mark not in word]
+    return marked[0] if marked else ""
 
 
 def with_wrong_mark(words: list[str], mark: str) -> str | None:
     """A numeral that does not fit this decimal mark. The other mark may only stand between thousands."""
     other = OTHER_MARK[mark]
-    misfits = (
-        word for word in words if word.count(mark) > 1 or (other in word and not _GROUPED[other].fullmatch(word))
-    )
-    return next(misfits, None)
+    for word in words:
+        if word.count(mark) > 1 or (other in word and not _GROUPED[other].fullmatch(word)):
+            return word
+    return None
 
 
 def as_floats(words: list[str], mark: str) -> NDArray[np.float64]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,10 @@ from workbench.tables.columns import BLANKS, Column, Mask
 
 MAX_CELLS = 50_000_000
 HEADER_WITHIN = 50
+"""The header is among this many first rows."""
 REPEAT_MARK = " #"
+"""It stands between a name that a file has twice and the number that tells its columns apart."""
+_PLAIN_SPACES = {"\xa0": " ", "\u202f": " ", "\u2009": " ", "\u200b": "", "\ufeff": ""}
 
 HeaderScore = Callable[[Sequence[str]], float]
 """How much a row, in lower case, looks like the header that is sought, from 0 to 1."""
@@ -51,7 +54,7 @@ class Table:
     """
 
     columns: Mapping[str, Column]
-    lines: NDArray[Any]
+    lines: NDArray[np.integer]
     style: Style
     header: Row
     cut: int | None = None
@@ -61,7 +64,7 @@ class Table:
         cls,
         header: Row,
         columns: Sequence[Column],
-        lines: Any,
+        lines: Sequence[int] | NDArray[np.integer],
         separator: str,
         mark: str | None,
         sample: Sequence[Row] = (),
@@ -71,7 +74,8 @@ class Table:
         A ``sample`` of rows shows how the columns that are already numbers were written.
         """
         named: dict[str, Column] = {}
-        is_empty, is_header = np.ones((2, len(lines)), bool)
+        is_empty = np.ones(len(lines), bool)
+        is_header = np.ones(len(lines), bool)
         for name, column in zip(header.names, columns, strict=True):
             if is_empty.any():
                 is_empty &= column.blank
@@ -85,7 +89,8 @@ class Table:
             texts = (column.words for column in named.values() if not column.is_parsed)
             return numerals.proven_marks(chain(*texts, *(row.names for row in sample)))
 
-        return cls(named, np.asarray(lines), Style(separator, mark, proven), header).take(~is_empty & ~is_header)
+        whole = cls(named, np.asarray(lines), Style(separator, mark, proven), header)
+        return whole.take(~is_empty & ~is_header)
 
     @classmethod
     def of_rows(cls, header: Row, rows: Sequence[Row], separator: str, mark: str | None) -> "Table":
@@ -102,9 +107,8 @@ class Table:
         """Some of its rows."""
         if keep.all():
             return self
-        return replace(
-            self, columns={name: each.take(keep) for name, each in self.columns.items()}, lines=self.lines[keep]
-        )
+        columns = {name: column.take(keep) for name, column in self.columns.items()}
+        return replace(self, columns=columns, lines=self.lines[keep])
 
     def numbers(self, name: str) -> NDArray[np.float64]:
         """A column as numbers. Blanks are NaN."""
@@ -115,7 +119,8 @@ class Table:
         if odd is not None:
             raise self.bad_cell(name, column.among({odd}), "is not a number")
         mark = self.style.mark or self._decimal_mark(name, column)
-        if (odd := numerals.with_wrong_mark(column.words, mark)) is not None:
+        odd = numerals.with_wrong_mark(column.words, mark)
+        if odd is not None:
             raise self.bad_cell(name, column.among({odd}), f"is not a number with a decimal {numerals.MARKS[mark]}")
         return numerals.as_floats(column.words, mark)[column.codes]
 
@@ -146,7 +151,12 @@ def _unused(name: str, taken: Mapping[str, Column]) -> str:
 
 def best_header(tops: Iterable[tuple[str, Row]], score: HeaderScore) -> tuple[str, Row]:
     """Of rows with their separators, the one that scores highest, then the widest, and then the first."""
-    return max(tops, key=lambda top: (score(top[1].names), len(top[1].cells), -top[1].line))
+
+    def merit(top: tuple[str, Row]) -> tuple[float, int, int]:
+        _, row = top
+        return score(row.names), len(row.cells), -row.line
+
+    return max(tops, key=merit)
 
 
 def check_size(rows: int, width: int) -> None:
@@ -159,6 +169,6 @@ def with_plain_spaces(text: str) -> str:
     """Without the spaces that look like others, or like nothing, and that pasting brings in."""
     if text.isascii():
         return text
-    for odd, plain in {"\xa0": " ", "\u202f": " ", "\u2009": " ", "\u200b": "", "\ufeff": ""}.items():
+    for odd, plain in _PLAIN_SPACES.items():
         text = text.replace(odd, plain)
     return text

@@ -25,8 +25,9 @@ def read_workbook(content: bytes, score: HeaderScore, mark: str | None) -> dict[
         raise ValueError(f"it cannot be read as a workbook ({error})") from error
     tables = {}
     for name, rows in sheets.items():
-        header = best_header((("", row) for row in rows[:HEADER_WITHIN]), score)[1]
-        tables[name] = Table.of_rows(header, [row for row in rows if row.line > header.line], "", mark)
+        _, header = best_header((("", row) for row in rows[:HEADER_WITHIN]), score)
+        body = [row for row in rows if row.line > header.line]
+        tables[name] = Table.of_rows(header, body, separator="", mark=mark)
     if not tables:
         raise ValueError("it is empty")
     return tables
@@ -51,7 +52,8 @@ def _rows_by_sheet(content: bytes) -> dict[str, list[Row]]:
                 cells += 1 + len(values)
                 if cells > MAX_CELLS:
                     raise _TooLarge(f"it has over {MAX_CELLS:,} cells. Delete the unused ones, or save it as CSV")
-                if values and (texts := _texts(values)):
+                texts = _texts(values)
+                if texts:
                     sheets.setdefault(sheet.title, []).append(Row(line, texts))
     return sheets
 

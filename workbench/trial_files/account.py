@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,32 @@ from workbench.trial_files.request import matching
 _MOST_LISTED = 6
 
 
-def account(readings: Sequence[Reading], failures: Sequence[str], trials: pd.DataFrame) -> dict[str, Any]:
+class RowCounts(TypedDict):
+    """The trials, those of them with no answer, and the rows that were left out, by what they are."""
+
+    trials: int
+    unanswered: int
+    skipped: dict[str, int]
+
+
+class Groups(TypedDict):
+    """How many values a column has, and the most trials that could belong to one of them."""
+
+    count: int
+    most_trials: int
+
+
+class Account(TypedDict):
+    """The ``attrs`` of a table from `read_trials`."""
+
+    columns: dict[str, list[str]]
+    rows: RowCounts
+    skipped: list[str]
+    remarks: list[str]
+    groups: dict[str, Groups]
+
+
+def account(readings: Sequence[Reading], failures: Sequence[str], trials: pd.DataFrame) -> Account:
     """The table's ``attrs``. pandas copies them at every step, so they hold nothing for single rows."""
     columns: dict[str, list[str]] = {}
     for role, name in dict.fromkeys(pair for reading in readings for pair in reading.used.items()):
@@ -31,35 +56,40 @@ def account(readings: Sequence[Reading], failures: Sequence[str], trials: pd.Dat
     }
 
 
-def in_one_line(attrs: dict[str, Any], files: int) -> str:
+def in_one_line(attrs: Account, files: int) -> str:
     """What `account` gives, for a person to read."""
     rows = attrs["rows"]
     roles = ", ".join(f"{role} = {' or '.join(map(repr, names))}" for role, names in attrs["columns"].items())
-    sentences = [f"Read {rows['trials']:,} trials from {files:,} file{'s' * (files > 1)}: {roles}"]
+    sentences = [f"Read {rows['trials']:,} trials from {_counted(files, 'file')}: {roles}"]
     if rows["unanswered"]:
         sentences.append(f"{rows['unanswered']:,} with no answer to score")
-    if skipped := [_rows(count, what) for what, count in rows["skipped"].items()]:
+    skipped = [_rows(count, what) for what, count in rows["skipped"].items()]
+    if skipped:
         sentences.append(f"Skipped {_listed(skipped)}")
     if attrs["remarks"]:
         remarks = _listed(attrs["remarks"])
         sentences.append(remarks[0].upper() + remarks[1:])
-    if groups := [f"{found['count']:,} values of {name!r}" for name, found in attrs["groups"].items()]:
+    groups = [f"{found['count']:,} values of {name!r}" for name, found in attrs["groups"].items()]
+    if groups:
         sentences.append(f"It has {_listed(groups)}, which one fit would pool")
     return ". ".join(sentences) + "."
 
 
-def _groups(trials: pd.DataFrame, readings: Sequence[Reading]) -> dict[str, dict[str, int]]:
+def _groups(trials: pd.DataFrame, readings: Sequence[Reading]) -> dict[str, Groups]:
     """The columns that tell participants or staircases apart, where there are several."""
-    names = matching(trials.columns, conventions.PEOPLE) or ["file"] * (len(readings) > 1)
+    names = matching(trials.columns, conventions.PEOPLE)
+    if not names and len(readings) > 1:
+        names = ["file"]
     names += matching(trials.columns, conventions.STAIRCASES)
     if any(reading.is_ours for reading in readings):
         names += matching(trials.columns, "task|condition")
-    sizes = {name: _sizes(trials[name]) for name in names}
-    return {
-        name: {"count": len(each), "most_trials": int(each.max()) + len(trials) - int(each.sum())}
-        for name, each in sizes.items()
-        if 1 < len(each) < len(trials)
-    }
+    groups = {}
+    for name in names:
+        sizes = _sizes(trials[name])
+        if 1 < len(sizes) < len(trials):
+            unlabelled = len(trials) - int(sizes.sum())
+            groups[name] = Groups(count=len(sizes), most_trials=int(sizes.max()) + unlabelled)
+    return groups
 
 
 def _sizes(labels: pd.Series) -> Array:
@@ -68,8 +98,13 @@ def _sizes(labels: pd.Series) -> Array:
 
 
 def _rows(count: int, what: str) -> str:
-    return f"{count:,} row{'s' * (count > 1)} {what}"
+    return f"{_counted(count, 'row')} {what}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}s" if count > 1 else f"{count:,} {noun}"
 
 
 def _listed(items: Sequence[str]) -> str:
-    return "; ".join(items[:_MOST_LISTED]) + "; and more, in attrs" * (len(items) > _MOST_LISTED)
+    listed = "; ".join(items[:_MOST_LISTED])
+    return f"{listed}; and more, in attrs" if len(items) > _MOST_LISTED else listed

@@ -47,7 +47,8 @@ def _are_digits(words: set[str]) -> bool:
 def _fits_as_a_key(keys: Array, answers: Array) -> bool:
     """0 and 1 are too common to go by. But a key agrees with most responses, and a score with about half."""
     agreement = np.mean(keys == answers)
-    return bool(agreement > np.mean(keys == 1) or agreement > 0.5 + 1.5 / math.sqrt(len(keys)))
+    most_by_chance = 0.5 + 1.5 / math.sqrt(len(keys))  # Three standard errors above a half.
+    return bool(agreement > np.mean(keys == 1) or agreement > most_by_chance)
 
 
 def _is_borne_out(trials: Table, name: str, response: str) -> bool:

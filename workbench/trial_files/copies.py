@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from workbench.tables.columns import Mask
 from workbench.trial_files import conventions
 from workbench.trial_files.one_file import Reading
 from workbench.trial_files.request import matching
@@ -35,19 +36,20 @@ def _other_files_once(readings: Sequence[Reading]) -> dict[Reading, Reading]:
     seen: dict[bytes, list[Reading]] = {}
     kept = {}
     for sheets in sorted(by_file.values(), key=lambda sheets: -len(sheets[0].trials.columns)):
-        alike = seen.setdefault(_fingerprint(sheets) if len(by_file) > 1 else b"", [])
+        fingerprint = _fingerprint(sheets) if len(by_file) > 1 else b""
+        alike = seen.setdefault(fingerprint, [])
         first = sheets[0]
         original = next((other for other in alike if _is_a_copy(first, other)), None)
         for reading in sheets:
             if original:
-                kept[reading] = _keeping(
-                    reading, np.zeros(len(reading.trials), bool), f"already read from {original.file}"
-                )
+                no_rows = np.zeros(len(reading.trials), bool)
+                kept[reading] = _keeping(reading, no_rows, f"already read from {original.file}")
             elif any(_have_the_same_trials(first, other) for other in alike):
                 kept[reading] = replace(reading, remarks=(*reading.remarks, _UNDECIDED))
             else:
                 kept[reading] = reading
-        alike += [] if original else [first]
+        if not original:
+            alike.append(first)
     return kept
 
 
@@ -81,12 +83,11 @@ def _own_runs_once(readings: Sequence[Reading]) -> dict[Reading, Reading]:
     }
 
 
-def _keeping(reading: Reading, rows: np.ndarray, why_not: str) -> Reading:
+def _keeping(reading: Reading, rows: Mask, why_not: str) -> Reading:
     if rows.all():
         return reading
-    return replace(
-        reading, trials=reading.trials[rows], skipped=reading.skipped + Counter({why_not: int((~rows).sum())})
-    )
+    dropped = Counter({why_not: int((~rows).sum())})
+    return replace(reading, trials=reading.trials[rows], skipped=reading.skipped + dropped)
 
 
 def _have_the_same_trials(first: Reading, second: Reading) -> bool:

@@ -17,11 +17,10 @@ HEADER = Row(0, ["level", "n_correct", "n_trials"])
 
 def count_columns(table: Table, named: str | None) -> tuple[str, str] | None:
     """The columns of right answers and of trials or wrong answers, unless some column scores single trials."""
-    rights = (
-        [name for name in table.columns if name == named]
-        if named
-        else matching(table.columns, conventions.RIGHT_COUNTS)
-    )
+    if named:
+        rights = [name for name in table.columns if name == named]
+    else:
+        rights = matching(table.columns, conventions.RIGHT_COUNTS)
     others = [name for name in table.columns if name not in rights]
     totals = matching(others, conventions.TRIAL_COUNTS) or matching(others, conventions.WRONG_COUNTS)
     if len(rights) != 1 or len(totals) != 1:
@@ -72,7 +71,8 @@ def _checked(table: Table, right_name: str, total_name: str) -> tuple[Array, Arr
     right = table.numbers(right_name)
     total = table.numbers(total_name)
     for name, values in ((right_name, right), (total_name, total)):
-        if (odd := ~np.isfinite(values) | (values < 0) | (values != values.round())).any():
+        odd = ~np.isfinite(values) | (values < 0) | (values != values.round())
+        if odd.any():
             raise table.bad_cell(name, odd, "is not a count")
     if matching([total_name], conventions.WRONG_COUNTS):
         return right, right + total

@@ -20,7 +20,8 @@ def level_column(table: Table, named: str | None) -> str:
     filled = [name for name in names if not table.columns[name].blank.all()] or names[:1]
     if len(filled) == 1:
         return filled[0]
-    numbers = {name: values for name in filled if (values := _numbers(table, name)) is not None}
+    parsed = {name: _numbers(table, name) for name in filled}
+    numbers = {name: values for name, values in parsed.items() if values is not None}
     varied = [name for name, values in numbers.items() if np.nanmax(values) > np.nanmin(values)]
     possible = varied or filled
     possible = [name for name in possible if not matching([name], conventions.PRACTICE_COLUMN)] or possible
@@ -37,9 +38,9 @@ def level_column(table: Table, named: str | None) -> str:
 def _numbers(table: Table, name: str) -> Array | None:
     """None for a column of words. One that is mostly numbers and cannot be read is an error, not a reason to pass."""
     column = table.columns[name]
-    if (
-        not column.is_parsed
-        and column.matching(r"[^\d]+").sum() > column.matching(r".*\d.*").sum() + column.blank.sum()
-    ):
-        return None
+    if not column.is_parsed:
+        without_digits = column.matching(r"[^\d]+").sum()
+        with_digits = column.matching(r".*\d.*").sum()
+        if without_digits > with_digits + column.blank.sum():
+            return None
     return table.numbers(name)

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Mapping
-from typing import Any
 
 import pandas as pd
 
@@ -10,17 +9,17 @@ from workbench.trial_files.account import account, in_one_line
 from workbench.trial_files.copies import without_copies
 from workbench.trial_files.one_file import Reading, read_file
 from workbench.trial_files.other_columns import numbered_labels
-from workbench.trial_files.paths import by_name, files_in, read_bytes
+from workbench.trial_files.paths import Paths, by_name, files_in, read_bytes
 from workbench.trial_files.request import Request
 
 
 def read_trials(
-    paths: Any,
+    paths: Paths,
     level: str | None = None,
     correct: str | None = None,
     *,
     response: str | None = None,
-    rows: Mapping[str, Any] | None = None,
+    rows: Mapping[str, object] | None = None,
     decimal: str | None = None,
 ) -> pd.DataFrame:
     """Read trial files into one table, merged by column name, and print which columns and rows were used.
@@ -65,6 +64,7 @@ def read_trials(
     readings = without_copies(readings)
     trials = pd.concat([reading.trials for reading in readings if len(reading.trials)], ignore_index=True)
     trials = trials.assign(**numbered_labels(trials))
-    trials.attrs = account(readings, failures, trials)
-    print(in_one_line(trials.attrs, len(files) - len(failures)))
+    attrs = account(readings, failures, trials)
+    trials.attrs = attrs
+    print(in_one_line(attrs, len(files) - len(failures)))
     return trials

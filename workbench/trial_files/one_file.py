@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -72,19 +72,17 @@ def read_file(name: str, content: bytes, request: Request) -> list[Reading]:
 def _read_sheets(name: str, sheets: dict[str, Table], request: Request) -> list[Reading]:
     """PsychoPy gives each staircase a sheet. In any other workbook, one sheet of trials may be a copy of another."""
     scored = {title: request.header_score(list(table.columns)) for title, table in sheets.items()}
-    titles = [title for title, score in scored.items() if score == max(scored.values())]
+    best_score = max(scored.values())
+    titles = [title for title, score in scored.items() if score == best_score]
     titles = [title for title in titles if not matching([title.lower()], conventions.PRACTICE)] or titles
     chosen = request.rows.get("sheet") if "sheet" not in sheets[titles[0]].columns else None
     if chosen:
-        if lacking := chosen - {title.lower() for title in sheets}:
+        lacking = chosen - {title.lower() for title in sheets}
+        if lacking:
             raise ValueError(f"it has no sheet {min(lacking)!r}. It has: {', '.join(sheets)}")
         titles = [title for title in sheets if title.lower() in chosen]
         request = replace(request, rows={column: words for column, words in request.rows.items() if column != "sheet"})
-    elif (
-        len(titles) > 1
-        and scored[titles[0]] == 1
-        and any("all responses" not in sheets[each].columns for each in titles)
-    ):
+    elif len(titles) > 1 and best_score == 1 and not all(_is_a_staircase(sheets[title]) for title in titles):
         raise ValueError(f'it has several sheets of trials. Choose from them with rows={{"sheet": {titles}}}')
     if len(sheets) == 1:
         return [_read_table(name, sheets[titles[0]], request)]
@@ -94,6 +92,10 @@ def _read_sheets(name: str, sheets: dict[str, Table], request: Request) -> list[
         replace(reading, trials=reading.trials.assign(sheet=title), remarks=reading.remarks + remarks)
         for title, reading in zip(titles, readings, strict=True)
     ]
+
+
+def _is_a_staircase(sheet: Table) -> bool:
+    return "all responses" in sheet.columns
 
 
 def _read_table(name: str, table: Table, request: Request) -> Reading:
@@ -121,9 +123,11 @@ class _Found(NamedTuple):
 
 def _found(table: Table, request: Request, is_ours: bool) -> _Found:
     unwanted = rows_to_skip(table, request, is_ours)
-    is_wanted = ~np.any([np.zeros(len(table), bool), *unwanted.values()], axis=0)
+    is_wanted = np.ones(len(table), bool)
+    for rows in unwanted.values():
+        is_wanted &= ~rows
     level = level_column(table.take(is_wanted), request.level)
-    is_trial, skipped = _counted(unwanted | {_NO_LEVEL: table.columns[level].blank})
+    is_trial, skipped = _counted(unwanted | {_NO_LEVEL: table.columns[level].blank}, len(table))
     if not is_trial.any():
         why = "; ".join(f"{count} rows are {what}" for what, count in skipped.items()) or f"column {level!r} is empty"
         remedy = "" if is_wanted.all() else ". To keep some, name their column in rows="
@@ -163,27 +167,31 @@ def _from_scores(name: str, found: _Found, request: Request, is_ours: bool) -> R
     return Reading(name, frame, used, skipped, remarks, is_ours)
 
 
-def _counted(unwanted: dict[str, Array]) -> tuple[Array, Counter[str]]:
+def _counted(unwanted: dict[str, Mask], length: int) -> tuple[Mask, Counter[str]]:
     """The rows that are left, and how many went for each reason. A row goes for its first."""
-    left: Any = True
+    left = np.ones(length, bool)
     skipped: Counter[str] = Counter()
     for what, rows in unwanted.items():
-        skipped[what] = int((rows & left).sum())
-        left = left & ~rows
-    return left, +skipped
+        count = int((rows & left).sum())
+        if count:
+            skipped[what] = count
+        left &= ~rows
+    return left, skipped
 
 
 def _frame(name: str, trials: Table, level: str, consumed: tuple[str, ...]) -> pd.DataFrame:
     levels = trials.numbers(level)
     if not np.isfinite(levels).all():
         raise trials.bad_cell(level, ~np.isfinite(levels), "is not a number")
-    columns: dict[str, Any] = {"file": name, "level": levels}
+    columns: dict[str, object] = {"file": name, "level": levels}
     for other in trials.columns:
         if other != level and other not in consumed:
             is_taken = other in ("file", "level", "correct") or (other == "format" and not own_format.is_ours(trials))
             columns[f"{other}_1" if is_taken else other] = typed(trials, other)
-    if matching([level], r".*\.intensity") and (numbers := staircase_numbers(trials, level)) is not None:
-        columns["staircase"] = numbers
+    if matching([level], r".*\.intensity"):
+        staircases = staircase_numbers(trials, level)
+        if staircases is not None:
+            columns["staircase"] = staircases
     return pd.DataFrame(columns, copy=False)
 
 

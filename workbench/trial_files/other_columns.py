@@ -2,12 +2,12 @@
 
 import contextlib
 import re
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from workbench.export import from_cell
+from workbench.numerics import Array
 from workbench.tables.columns import BLANKS
 from workbench.tables.numerals import is_numeral
 from workbench.tables.table import Table
@@ -19,7 +19,7 @@ _IS_A_CODE = re.compile(r"0\d+|\d{16,}")
 _WHOLE = re.compile(r"0|-?[1-9]\d{0,14}")
 
 
-def typed(table: Table, name: str) -> Any:
+def typed(table: Table, name: str) -> Array | pd.api.extensions.ExtensionArray:
     """Numbers where nothing is lost by that, and otherwise text. Labels stay text until `numbered_labels`."""
     column = table.columns[name]
     if column.is_parsed:
@@ -27,7 +27,7 @@ def typed(table: Table, name: str) -> Any:
     if not matching([name], conventions.LABELS) and all(map(_is_a_quantity, column.cells)):
         with contextlib.suppress(ValueError):
             return table.numbers(name)
-    texts = [from_cell(cell) if cell[:1] == "'" else cell for cell in column.cells.tolist()]
+    texts = [from_cell(cell) if cell.startswith("'") else cell for cell in column.cells.tolist()]
     return pd.Series(texts, dtype=str).array.take(column.codes)
 
 
@@ -36,7 +36,7 @@ def _is_a_quantity(cell: str) -> bool:
     return word in BLANKS or (is_numeral(word) and not _IS_A_CODE.fullmatch(word))
 
 
-def numbered_labels(trials: pd.DataFrame) -> dict[str, Any]:
+def numbered_labels(trials: pd.DataFrame) -> dict[str, Array]:
     """The columns of labels that lose nothing as numbers, in any of the files. 007 and 3.10 would."""
     numbered = {}
     for name in set(matching(trials.columns, conventions.LABELS)) - set(conventions.ALWAYS_TEXT):
@@ -48,11 +48,12 @@ def numbered_labels(trials: pd.DataFrame) -> dict[str, Any]:
         words = [str(label).lower() for label in labels]
         if all(word in BLANKS or is_plain(word) for word in words):
             numbers = [np.nan if word in BLANKS else float(word.replace(",", ".")) for word in words]
-            numbered[name] = np.array([*numbers, np.nan])[codes]
+            numbers.append(np.nan)  # A missing label has the code −1.
+            numbered[name] = np.array(numbers)[codes]
     return numbered
 
 
-def staircase_numbers(table: Table, level: str) -> Any:
+def staircase_numbers(table: Table, level: str) -> Array | None:
     """Where a PsychoPy loop ran its one staircase several times, which of them each trial is in. Otherwise None."""
     counter = level.removesuffix("intensity") + "thistrialn"
     if counter not in table.columns or matching(table.columns, conventions.STAIRCASES):

@@ -22,13 +22,17 @@ def without_broken_rows(content: bytes) -> tuple[bytes, list[int]]:
     Such a part may end inside quotes or inside a letter, and have the whole row written again straight after it.
     """
     start = _START.match(content)
-    if not start or (_END.search(content[-100:]) and content.count(start[1]) == content.count(b"\n" + start[1])):
+    if not start:
+        return content, []
+    row_start = start[1]
+    if _END.search(content[-100:]) and content.count(row_start) == content.count(b"\n" + row_start):
         return content, []
     lines = content.split(b"\n")
     broken = []
     for index, line in enumerate(lines[1:], 1):
         is_cut = index == len(lines) - 1 and not _END.search(line)
-        lines[index] = b"" if is_cut else line[max(line.rfind(start[1]), 0) :]
+        last_row_at = max(line.rfind(row_start), 0)
+        lines[index] = b"" if is_cut else line[last_row_at:]
         if lines[index] != line:
             broken.append(index + 1)
     return (b"\n".join(lines) if broken else content), broken
@@ -43,9 +47,11 @@ def checked(table: Table) -> Table:
     """Refuse our own files from a later release. Their last cell is the format, so a cut inside it shows."""
     last = table.columns["format"].text_at(-1).lower()
     if last != FORMAT and FORMAT.startswith(last):
-        table = replace(table.take(np.arange(len(table)) < len(table) - 1), cut=int(table.lines[-1]))
-    for other in set(table.columns["format"].words) - {FORMAT, ""}:
-        raise ValueError(f"its format is {other!r}, and this release reads {FORMAT!r}. Update the workbench")
+        all_but_last = np.arange(len(table)) < len(table) - 1
+        table = replace(table.take(all_but_last), cut=int(table.lines[-1]))
+    others = set(table.columns["format"].words) - {FORMAT, ""}
+    if others:
+        raise ValueError(f"its format is {others.pop()!r}, and this release reads {FORMAT!r}. Update the workbench")
     for name in ("phase", "level", "correct"):
         if name not in table.columns:
             raise ValueError(f"its column {name!r} is missing")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from workbench import checks
 from workbench.tables.numerals import MARKS
@@ -27,7 +26,7 @@ class Request:
     keep_practice: bool = False
 
     @classmethod
-    def checked(cls, level: Any, correct: Any, response: Any, rows: Any, decimal: Any) -> "Request":
+    def checked(cls, level: object, correct: object, response: object, rows: object, decimal: object) -> "Request":
         """From the arguments as they were given."""
         if rows is not None and not isinstance(rows, Mapping):
             raise TypeError(f'rows must map columns to the values to keep, as in {{"block": "main"}}, not {rows!r}.')
@@ -49,7 +48,8 @@ class Request:
 
 def matching(names: Iterable[str], pattern: str) -> list[str]:
     """The names that match a pattern whole. Where a file has a name twice, both do."""
-    return list(filter(re.compile(rf"(?:{pattern})(?:{REPEAT_MARK}\d+)?").fullmatch, names))
+    with_repeats = re.compile(rf"(?:{pattern})(?:{REPEAT_MARK}\d+)?")
+    return list(filter(with_repeats.fullmatch, names))
 
 
 def no_such_column(table: Table, role: str, name: str | None = None) -> UnknownColumns:
@@ -63,12 +63,12 @@ def no_such_column(table: Table, role: str, name: str | None = None) -> UnknownC
     return UnknownColumns(f"{lacks}. It has: {', '.join(table.columns)[:400]}")
 
 
-def _name(role: str, name: Any) -> str:
+def _name(role: str, name: object) -> str:
     if not isinstance(name, str):
         raise TypeError(f"{role} must be a column's name, not {name!r}.")
     return Row(0, [name]).names[0]
 
 
-def _words(values: Any) -> frozenset[str]:
-    several = isinstance(values, Iterable) and not isinstance(values, str)
-    return frozenset(str(value).strip().lower() for value in (values if several else [values]))
+def _words(values: object) -> frozenset[str]:
+    several = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    return frozenset(str(value).strip().lower() for value in several)

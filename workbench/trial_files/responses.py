@@ -30,7 +30,8 @@ def responses(table: Table, is_trial: Mask, level: str, scores: list[str], named
     silent = np.all([_silent(table, name) for name in names], axis=0) if names else np.zeros(len(table), bool)
     for flag in matching(table.columns, "rt|timed out|response type"):
         silent = silent | _marked(table, flag)
-    if (silent & is_right).any() and (silent & is_right & ~_other_screens(table, is_trial, level)).any():
+    right_by_silence = silent & is_right
+    if right_by_silence.any() and (right_by_silence & ~_other_screens(table, is_trial, level)).any():
         return Responses(names, np.zeros(is_trial.sum(), bool), withholding=True)
     return Responses(names, silent[is_trial])
 
@@ -41,7 +42,8 @@ def _other_screens(table: Table, is_trial: Mask, level: str) -> Mask:
     for name in matching(table.columns, conventions.PHASES):
         column = table.columns[name]
         if not column.is_parsed and not all(map(is_numeral, set(column.words) - BLANKS)):
-            is_other |= ~column.among(set(column.take(is_trial).words)) & ~column.matching(conventions.NO_GO)
+            on_trials = set(column.take(is_trial).words)
+            is_other |= ~column.among(on_trials) & ~column.matching(conventions.NO_GO)
     return is_other & table.columns[level].blank
 
 
@@ -49,10 +51,12 @@ def _own(table: Table, is_trial: Mask, scores: list[str]) -> str | None:
     """The response that the tool records beside this score."""
     for score in scores:
         for pattern, templates in conventions.SCORES.items():
-            if match := re.fullmatch(pattern, score):
-                for name in map(match.expand, templates):
-                    if name in table.columns and not table.columns[name].blank[is_trial].all():
-                        return name
+            match = re.fullmatch(pattern, score)
+            if not match:
+                continue
+            for name in map(match.expand, templates):
+                if name in table.columns and not table.columns[name].blank[is_trial].all():
+                    return name
     return None
 
 
@@ -72,9 +76,12 @@ def _usual(table: Table, is_trial: Mask, is_right: Mask, scores: list[str]) -> l
 
 def _silent(table: Table, name: str) -> Mask:
     column = table.columns[name]
-    # Python writes "None" for no response. In any other case, it is what she chose.
-    chose_none = column.among({"none"}) & (column.cells != "None")[column.codes] if not column.is_parsed else False
-    return (column.blank & ~np.asarray(chose_none)) | _marked(table, name)
+    is_blank = column.blank
+    if not column.is_parsed:
+        # Python writes "None" for no response. In any other case, it is what she chose.
+        chose_none = column.among({"none"}) & (column.cells != "None")[column.codes]
+        is_blank = is_blank & ~chose_none
+    return is_blank | _marked(table, name)
 
 
 def _marked(table: Table, name: str) -> Mask:

@@ -46,26 +46,40 @@ def _meaning(word: str) -> float | str:
 
 
 def _events(columns: dict[str, Column]) -> Iterator[tuple[str, Mask]]:
+    yield from _marked_events(columns)
+    yield from _other_screens(columns)
+    yield from _gorilla_events(columns)
+
+
+def _marked_events(columns: dict[str, Column]) -> Iterator[tuple[str, Mask]]:
     for names, words in conventions.TRIAL_ROWS:
         for name in matching(columns, names):
             is_trial = columns[name].matching(words)
             if is_trial.any():
                 yield f"of other events or of trials not run, by {name!r}", ~is_trial & ~columns[name].blank
-    if responses := matching(columns, "|".join(conventions.RESPONSES)):
-        is_silent = np.all(
-            [columns[name].blank | columns[name].matching(conventions.MINUS_ONE) for name in responses], 0
-        )
-        for name in matching(columns, conventions.PHASES):
-            is_screen = columns[name].matching(conventions.OTHER_SCREENS)
-            if is_silent[is_screen].all():
-                yield f"of other screens, by {name!r}", is_screen
-    if "zone type" in columns and "attempt" in columns:
-        # In Gorilla, a time limit also ends screens that ask nothing, and a trial may be tried again.
-        is_first = columns["attempt"].truths() == 1
-        timed_out = columns["timed out"].truths() == 1 if "timed out" in columns else False
-        if is_first.any():
-            is_trial = is_first | (timed_out & columns["attempt"].blank)
-            yield "of other events or of later tries, by 'attempt'", ~is_trial & ~columns["zone type"].blank
+
+
+def _other_screens(columns: dict[str, Column]) -> Iterator[tuple[str, Mask]]:
+    responses = [columns[name] for name in matching(columns, "|".join(conventions.RESPONSES))]
+    if not responses:
+        return
+    silences = [column.blank | column.matching(conventions.MINUS_ONE) for column in responses]
+    is_silent = np.all(silences, axis=0)
+    for name in matching(columns, conventions.PHASES):
+        is_screen = columns[name].matching(conventions.OTHER_SCREENS)
+        if is_silent[is_screen].all():
+            yield f"of other screens, by {name!r}", is_screen
+
+
+def _gorilla_events(columns: dict[str, Column]) -> Iterator[tuple[str, Mask]]:
+    """In Gorilla, a time limit also ends screens that ask nothing, and a trial may be tried again."""
+    if "zone type" not in columns or "attempt" not in columns:
+        return
+    is_first = columns["attempt"].truths() == 1
+    timed_out = columns["timed out"].truths() == 1 if "timed out" in columns else False
+    if is_first.any():
+        is_trial = is_first | (timed_out & columns["attempt"].blank)
+        yield "of other events or of later tries, by 'attempt'", ~is_trial & ~columns["zone type"].blank
 
 
 def _practice(columns: dict[str, Column], request: Request) -> Iterator[tuple[str, Mask]]:
@@ -97,7 +111,8 @@ def check_one_row_a_trial(trials: Table) -> None:
     cells = [trials.columns[name].cells[trials.columns[name].codes] for name in keys]
     repeats = np.all([each[1:] == each[:-1] for each in cells], axis=0)
     if repeats.sum() > len(trials) / 4:
-        name = next(iter(matching(trials.columns, "screen( name| number)?|zone name")), "screen")
+        screens = matching(trials.columns, "screen( name| number)?|zone name")
+        name = screens[0] if screens else "screen"
         found = ", ".join(trials.columns[name].words[:8]) if name in trials.columns else "…"
         raise ValueError(f"each trial has several responses. Choose one with rows={{{name!r}: …}}, from: {found}")
 
@@ -111,4 +126,6 @@ def _comes_first(early: Mask, late: Mask, columns: dict[str, Column]) -> bool:
     first_late = np.full(person.max() + 1, len(early))
     np.minimum.at(first_late, person[late], np.flatnonzero(late))
     next_late = first_late[person[early]]
-    return bool(((np.flatnonzero(early) < next_late) & (next_late < len(early))).all())
+    is_before = np.flatnonzero(early) < next_late
+    is_followed = next_late < len(early)
+    return bool((is_before & is_followed).all())

@@ -10,6 +10,7 @@ from workbench.trial_files.request import UnknownColumns, matching, no_such_colu
 
 _SPARSE = 0.1
 """A column with under this share of another's answers belongs to some other screen."""
+_MOSTLY = 0.9
 
 
 def score_columns(trials: Table, named: str | None) -> list[str]:
@@ -27,9 +28,10 @@ def score_columns(trials: Table, named: str | None) -> list[str]:
         return [max(names, key=lambda name: (~trials.columns[name].blank).sum())]
     # OpenSesame goes on logging an item that has finished, and E-Prime scores 0 for a screen that asks nothing.
     is_stale = {name: _is_stale(name, trials.columns[name]) for name in possible}
-    possible = sorted([name for name in possible if not is_stale[name]] or possible, key=lambda name: -answers[name])
+    fresh = [name for name in possible if not is_stale[name]]
+    possible = sorted(fresh or possible, key=lambda name: -answers[name])
     fullest, *others = (scores(trials, name) for name in possible)
-    if not all(((fullest == 1) == (other == 1))[~np.isnan(other)].all() for other in others):
+    if not all(_agrees(other, fullest) for other in others):
         raise UnknownColumns(f"several columns could be 'correct' ({', '.join(possible)}); name one with correct=")
     return possible
 
@@ -45,7 +47,8 @@ def scores(trials: Table, name: str, silent: Array | None = None) -> Array:
     column = trials.columns[name]
     found = column.truths()
     minus_one = column.matching(conventions.MINUS_ONE)
-    if (odd := np.isnan(found) & ~column.blank & ~minus_one).any():
+    odd = np.isnan(found) & ~column.blank & ~minus_one
+    if odd.any():
         raise trials.bad_cell(
             name, odd, "is not true or false, 1 or 0. If that is the answer key, name the score with correct="
         )
@@ -58,9 +61,17 @@ def scores(trials: Table, name: str, silent: Array | None = None) -> Array:
     return np.where(minus_one, 0, found)
 
 
+def _agrees(some: Array, fullest: Array) -> bool:
+    """Whether some scores, wherever they are given, call the same trials right."""
+    is_given = ~np.isnan(some)
+    return np.array_equal(some[is_given] == 1, fullest[is_given] == 1)
+
+
 def _is_stale(name: str, column: Column) -> bool:
     words = set(column.words) - BLANKS
-    return len(words) == 1 if name.startswith("correct_") else ".acc" in name and words == {"0"}
+    if name.startswith("correct_"):
+        return len(words) == 1
+    return ".acc" in name and words == {"0"}
 
 
 def _mostly_truths(column: Column) -> bool:
@@ -68,4 +79,4 @@ def _mostly_truths(column: Column) -> bool:
     if column.is_parsed:
         return False
     is_truth = ~np.isnan(column.truths()) | column.matching(conventions.MINUS_ONE)
-    return bool(is_truth.sum() >= 0.9 * (~column.blank).sum())
+    return bool(is_truth.sum() >= _MOSTLY * (~column.blank).sum())
