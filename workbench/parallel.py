@@ -10,12 +10,14 @@ from contextvars import ContextVar
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 Result = TypeVar("Result")
 
 _QUOTA = Path("/sys/fs/cgroup/cpu.max")
 _AHEAD_ON_A_CLUSTER = 256
+_FEWEST_AHEAD = 8
+_AHEAD_FOR_EACH_CPU = 4
 _BYTES_AHEAD = 200_000_000
 _abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
 
@@ -34,13 +36,18 @@ def check_wanted() -> None:
 def granted_cpus() -> int:
     """The CPUs that this process can really use. A container may show 64 and grant one."""
     visible = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    quota, period = _QUOTA.read_text().split() if _QUOTA.exists() else ("max", "")
-    return visible if quota == "max" else max(1, min(visible, math.ceil(int(quota) / int(period))))
+    if not _QUOTA.exists():
+        return visible
+    quota, period = _QUOTA.read_text().split()
+    if quota == "max":
+        return visible
+    allowed = math.ceil(int(quota) / int(period))
+    return max(1, min(visible, allowed))
 
 
 def in_order(
     function: Callable[..., Result],
-    chunks: Iterable[tuple[Any, ...]],
+    chunks: Iterable[tuple[object, ...]],
     executor: Executor | None = None,
     chunk_bytes: int = 1,
 ) -> Generator[Result, None, None]:
@@ -51,8 +58,7 @@ def in_order(
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise TypeError(f"executor must be a concurrent.futures.Executor or None, not {executor!r}.")
     pool = executor or ThreadPoolExecutor(granted_cpus(), thread_name_prefix="workbench")
-    # Enough goes out to keep a cluster busy, but not so much that the copies fill the memory.
-    ahead = max(8, min(_AHEAD_ON_A_CLUSTER, _BYTES_AHEAD // chunk_bytes)) if executor else 4 * granted_cpus()
+    ahead = _ahead_on_a_cluster(chunk_bytes) if executor else _AHEAD_FOR_EACH_CPU * granted_cpus()
     abandoned = threading.Event()
     if isinstance(pool, ThreadPoolExecutor):
         function = partial(_until, abandoned, function)
@@ -60,7 +66,8 @@ def in_order(
     running: deque[Future[Result]] = deque()
     try:
         while True:
-            running.extend(pool.submit(function, *chunk) for chunk in islice(waiting, ahead - len(running)))
+            for chunk in islice(waiting, ahead - len(running)):
+                running.append(pool.submit(function, *chunk))
             if not running:
                 return
             yield running[0].result()
@@ -73,7 +80,13 @@ def in_order(
             pool.shutdown(wait=False)
 
 
-def _until(abandoned: threading.Event, function: Callable[..., Result], *chunk: Any) -> Result:
+def _ahead_on_a_cluster(chunk_bytes: int) -> int:
+    """Enough chunks to keep a cluster busy, but not so many that the copies fill the memory."""
+    fitting = _BYTES_AHEAD // chunk_bytes
+    return max(_FEWEST_AHEAD, min(_AHEAD_ON_A_CLUSTER, fitting))
+
+
+def _until(abandoned: threading.Event, function: Callable[..., Result], *chunk: object) -> Result:
     token = _abandoned.set(abandoned)
     try:
         return function(*chunk)

@@ -1,12 +1,11 @@
 """A progress bar for long calls."""
 
 import sys
-from typing import Any
 
 from tqdm import tqdm
 
 
-def progress_bar(total: float, shown: bool = True, **wording: Any) -> tqdm:
+def progress_bar(total: float, shown: bool = True, **wording: str) -> tqdm:
     """A line of text that appears after half a second, and goes when the work is done.
 
     A widget would leave "model not found" in a notebook once it was closed, and standard error shows there in red.

@@ -24,5 +24,7 @@ def count(text: str) -> int | float:
     >>> count("1,024"), count("2,0"), count("1,5")
     (1024, 2, 1.5)
     """
-    value = number(text.replace(",", "") if _THOUSANDS.fullmatch(text.strip()) else text)
+    if _THOUSANDS.fullmatch(text.strip()):
+        text = text.replace(",", "")
+    value = number(text)
     return int(value) if value.is_integer() else value

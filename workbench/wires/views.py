@@ -4,9 +4,8 @@ A view is a 3×3 matrix R. The image of a vertex v is the first two rows of R v,
 and y up, and the third row of R points from the object to the eye.
 """
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
 from workbench.numerics import Array
@@ -47,23 +46,29 @@ def both_orders(templates: Array) -> Array:
 def in_plane_turn(source: Array, goal: Array) -> Array:
     """The anticlockwise angle that turns images (..., n, 2) closest to others."""
     products = source.mT @ goal
-    return np.arctan2(products[..., 0, 1] - products[..., 1, 0], products[..., 0, 0] + products[..., 1, 1])
+    sine = products[..., 0, 1] - products[..., 1, 0]
+    cosine = products[..., 0, 0] + products[..., 1, 1]
+    return np.arctan2(sine, cosine)
 
 
-def turned(images: Array, angles: Any) -> Array:
+def turned(images: Array, angles: ArrayLike) -> Array:
     """Images (..., n, 2) turned anticlockwise about the origin by angles (...)."""
-    points = images @ [1, 1j] * np.exp(1j * np.asarray(angles))[..., None]
+    turns = np.exp(1j * np.asarray(angles))
+    points = (images @ [1, 1j]) * turns[..., None]
     return np.stack([points.real, points.imag], axis=-1)
 
 
 def as_planes(stimuli: Array, dtype: type = np.float64) -> Array:
     """Stimuli (..., n, d) as kernels read them: (d, n, count), with zeros to fill the last lanes."""
     flat = stimuli.reshape(-1, *stimuli.shape[-2:])
-    planes: Array = np.zeros((*flat.shape[:0:-1], padded(len(flat))), dtype)
-    planes[..., : len(flat)] = flat.T
+    count, n, dimensions = flat.shape
+    planes: Array = np.zeros((dimensions, n, padded(count)), dtype)
+    planes[..., :count] = flat.T
     return planes
 
 
 def angle_to_nearest(view: Array, others: Array) -> float:
     """The smallest rotation, in degrees, that takes a view to one of some others (k, 3, 3)."""
-    return float(np.degrees(np.arccos(np.clip((np.einsum("ij,kij->k", view, others).max() - 1) / 2, -1, 1))))
+    traces = np.einsum("ij,kij->k", view, others)
+    cosine = np.clip((traces.max() - 1) / 2, -1, 1)
+    return float(np.degrees(np.arccos(cosine)))

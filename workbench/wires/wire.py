@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from workbench import checks
 from workbench.numerics import Array
@@ -17,6 +18,8 @@ SEGMENT_LENGTH = 5.08
 BALL_RADIUS = 0.55
 MIN_DEPTH = 0.8
 SIZES = (1e-3, 1e4)
+"""The least and the greatest radius, in cm."""
+_MIRRORED_KINDS = ("symmetric", "v-shaped")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,7 +29,7 @@ class Wire:
     Parameters
     ----------
     vertices
-        4 to 50 rows of x, y, z in cm, in their order along the wire.
+        The x, y and z of 4 to 50 vertices, (n, 3), in cm, in their order along the wire.
     kind
         The object class. It is only a label, except that "balls" is drawn without rods.
 
@@ -44,12 +47,14 @@ class Wire:
         vertices = _checked(self.vertices)
         centroid = vertices.mean(axis=0)
         # Leaving rounding error alone makes Wire(wire.vertices) the same wire, to the bit.
-        centred = vertices - centroid * (np.abs(centroid).max() > 1e-12 * np.abs(vertices).max())
+        is_off_centre = np.abs(centroid).max() > 1e-12 * np.abs(vertices).max()
+        centred = vertices - centroid * is_off_centre
         centred.flags.writeable = False
         object.__setattr__(self, "vertices", centred)
-        if not SIZES[0] <= self.radius <= SIZES[1]:
+        least, most = SIZES
+        if not least <= self.radius <= most:
             raise ValueError(
-                f"The wire's radius must be from {SIZES[0]:g} to {SIZES[1]:g} cm, not {self.radius:g}. Rescale it."
+                f"The wire's radius must be from {least:g} to {most:g} cm, not {self.radius:g}. Rescale it."
             )
 
     @classmethod
@@ -70,12 +75,21 @@ class Wire:
             "balls" and "irregular" turn in independent directions. "symmetric" mirrors one arm, and
             "v-shaped" mirrors a straight one. With an even number of vertices, the mirror halves the
             middle segment.
+        seed
+            A whole number from 0. The same arguments always give the same wire.
+        n_vertices
+            From 4 to 50.
         allow_flat
             A nearly flat wire has no novel views to speak of, so wires with an rms depth under 0.8 cm
             are drawn again unless this is set or the class is flat by construction.
         unequal
             Make the segments of balls and irregular wires 0.6 to 1.4 times as long. Noise lengthens segments,
             so equal ones let an observer that has learned nothing do well.
+
+        Returns
+        -------
+        Wire
+            Of that class, with no two vertices so near that their balls would touch.
         """
         checks.choice("object class", kind, KINDS)
         checks.integer("n_vertices", n_vertices, MIN_VERTICES, MAX_VERTICES)
@@ -83,10 +97,11 @@ class Wire:
         may_be_flat = allow_flat or kind == "v-shaped" or (kind == "symmetric" and n_vertices == 4)
         while True:
             chain = SEGMENT_LENGTH * _chain(kind, n_vertices, rng)
-            if unequal and kind in KINDS[:2]:
+            if unequal and kind not in _MIRRORED_KINDS:
                 stretches = rng.permutation(np.linspace(0.6, 1.4, n_vertices - 1))[:, None]
                 chain[1:] = (stretches * np.diff(chain, axis=0)).cumsum(axis=0)
-            if _gaps(chain).min() > 2 * BALL_RADIUS and (may_be_flat or _depth(chain) >= MIN_DEPTH):
+            balls_are_apart = _gaps(chain).min() > 2 * BALL_RADIUS
+            if balls_are_apart and (may_be_flat or _depth(chain) >= MIN_DEPTH):
                 return cls(chain @ random_rotations(1, rng)[0].T, kind)
 
     @cached_property
@@ -105,24 +120,39 @@ class Wire:
         return float(np.linalg.norm(np.diff(self.vertices, axis=0), axis=1).mean())
 
     def with_vertex(self, index: int, position: Array) -> "Wire":
-        """The wire with one vertex moved so that, centred anew, it lies at ``position``."""
+        """The wire with one vertex moved so that, centred anew, it lies at ``position``.
+
+        Parameters
+        ----------
+        index
+            The vertex to move, counting from 0.
+        position
+            Its x, y and z, (3,), in cm from the new centroid.
+
+        Returns
+        -------
+        Wire
+            A new wire, whose class is "custom" unless it was "balls".
+        """
         vertices = self.vertices.copy()
         n = len(self.vertices)
         vertices[index] += (position - vertices[index]) * n / (n - 1)
         return Wire(vertices, "balls" if self.kind == "balls" else "custom")
 
     def __eq__(self, other: object) -> bool:
-        same_kind = isinstance(other, Wire) and self.kind == other.kind
-        return same_kind and np.array_equal(self.vertices, other.vertices)  # type: ignore[attr-defined]
+        if not isinstance(other, Wire):
+            return False
+        return self.kind == other.kind and np.array_equal(self.vertices, other.vertices)
 
     def __hash__(self) -> int:
-        return hash((self.kind, (self.vertices + 0.0).tobytes()))
+        without_negative_zeros = self.vertices + 0.0
+        return hash((self.kind, without_negative_zeros.tobytes()))
 
     def __repr__(self) -> str:
         return f"Wire({self.vertices.tolist()}, kind={self.kind!r})"
 
 
-def _checked(vertices: Any) -> Array:
+def _checked(vertices: ArrayLike) -> Array:
     points = checks.finite_array("vertices", vertices)
     if points.ndim != 2 or points.shape[1] != 3:
         raise ValueError(f"vertices must have shape (n, 3), a row of x, y, z for each, not {points.shape}.")
@@ -141,17 +171,20 @@ def _gaps(points: Array) -> Array:
 
 
 def _depth(points: Array) -> float:
-    return float(np.linalg.svd(points - points.mean(axis=0), compute_uv=False)[-1] / np.sqrt(len(points)))
+    spreads = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
+    return float(spreads[-1] / np.sqrt(len(points)))
 
 
 def _chain(kind: str, n: int, rng: np.random.Generator) -> Array:
     """Vertices joined by unit segments."""
     steps = rng.standard_normal((n - 1, 3))
     steps /= np.linalg.norm(steps, axis=1, keepdims=True)
-    if kind in ("symmetric", "v-shaped"):
-        arm = steps[: (n - 1) // 2] if kind == "symmetric" else steps[[0] * ((n - 1) // 2)]
-        crossbar = np.array([[1.0, 0, 0]])[: 1 - n % 2]
-        steps = np.concatenate([arm[::-1] * [1, -1, -1], crossbar, arm])
+    if kind in _MIRRORED_KINDS:
+        arm_length = (n - 1) // 2
+        arm = steps[:arm_length] if kind == "symmetric" else steps[:1].repeat(arm_length, axis=0)
+        other_arm = arm[::-1] * [1, -1, -1]
+        crossbar = np.array([[1.0, 0, 0]]) if n % 2 == 0 else np.empty((0, 3))
+        steps = np.concatenate([other_arm, crossbar, arm])
     return np.concatenate([np.zeros((1, 3)), steps.cumsum(axis=0)])
 
 
