@@ -1,3 +1,5 @@
+import { create } from "./dom.js";
+
 const LONGEST_IN_A_COLUMN = 14;
 
 function render({ model, el }) {
@@ -6,11 +8,14 @@ function render({ model, el }) {
   }
   function list() {
     const labels = model.get("names").map((name) => {
-      const label = Object.assign(document.createElement("label"), { title: name });
+      const label = create("label", { title: name });
       label.classList.toggle("wb-long", name.length > LONGEST_IN_A_COLUMN);
-      const box = Object.assign(document.createElement("input"), { type: "checkbox", value: name });
+      const box = create("input", { type: "checkbox", value: name });
       // The box changes only once the lab has agreed.
-      box.onclick = (event) => (event.preventDefault(), model.send({ toggle: name }));
+      box.onclick = (event) => {
+        event.preventDefault();
+        model.send({ toggle: name });
+      };
       label.append(box, name);
       return label;
     });

@@ -1,25 +1,10 @@
+import { add, nextFrame } from "./dom.js";
+import { saveUrl } from "./downloads.js";
+import { fitLayout, untangle } from "./figure_fit.js";
+import { askForLibrary, plotlyReady, receiveLibrary } from "./plotly_library.js";
+
 const BASE_FONT = 13;
-const RETRY_MS = 4000;
-
-// One copy of plotly.js serves the page. Any figure that is still waiting asks again, since the one
-// that asked first may have been closed, or its kernel restarted.
-const library = (globalThis.workbenchPlotly ??= { asked: -Infinity });
-library.ready ??= new Promise((resolve) => (library.resolve = resolve));
-
-function askForLibrary(model) {
-  if (library.received || performance.now() - library.asked < RETRY_MS) return;
-  library.asked = performance.now();
-  model.send({ library: true });
-}
-
-async function receiveLibrary(gzipped) {
-  if (library.received) return;
-  library.received = true;
-  const stream = new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const module = {};
-  new Function("module", "exports", "define", await new Response(stream).text())(module, {}, undefined);
-  library.resolve(module.exports ?? globalThis.Plotly);
-}
+const PLOT_CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
 
 // Figures are written for 13 px type, in INK on PAPER. Sizes grow with the page's type, so that a
 // projector gets thicker lines too, and those two colours follow its theme.
@@ -30,16 +15,20 @@ const SIZES = new Set(["size", "width", "l", "r", "t", "b", "standoff", "thickne
 function themed(spec, scale, ink, paper) {
   return JSON.parse(spec, (key, value) => {
     if (key === "text" && typeof value === "string") return value.replaceAll(`color:${INK}`, `color:${ink}`);
-    if (key.endsWith("color")) return value === INK ? ink : value === PAPER ? paper : value;
-    return SIZES.has(key) && typeof value === "number" ? value * scale : value;
+    if (key.endsWith("color") && value === INK) return ink;
+    if (key.endsWith("color") && value === PAPER) return paper;
+    if (SIZES.has(key) && typeof value === "number") return value * scale;
+    return value;
   });
 }
 
 async function download(model, name) {
   const figure = themed(model.get("spec"), 1, INK, PAPER);
-  const image = { format: "svg", width: 720, height: Math.max(480, fitLayout(figure.layout, 720, 1)) };
-  const url = await (await library.ready).toImage(figure, image);
-  Object.assign(document.createElement("a"), { href: url, download: `${name}.svg` }).click();
+  const width = 720;
+  const height = Math.max(480, fitLayout(figure.layout, width, 1));
+  const Plotly = await plotlyReady;
+  const url = await Plotly.toImage(figure, { format: "svg", width, height });
+  saveUrl(`${name}.svg`, url);
 }
 
 function initialize({ model }) {
@@ -50,8 +39,7 @@ function initialize({ model }) {
 }
 
 function render({ model, el }) {
-  const plot = add(el, "div");
-  plot.className = "wb-plot";
+  const plot = add(el, "div", { className: "wb-plot" });
   const strut = add(el, "div");
   let dirty = false;
   let drawing = false;
@@ -64,7 +52,7 @@ function render({ model, el }) {
     if (drawing) return;
     drawing = true;
     try {
-      const Plotly = await library.ready;
+      const Plotly = await plotlyReady;
       while (dirty && !removed) {
         await nextFrame();
         dirty = false;
@@ -73,13 +61,14 @@ function render({ model, el }) {
         const paper = style.getPropertyValue("--wb-paper").trim() || PAPER;
         const scale = parseFloat(style.fontSize) / BASE_FONT;
         const { data, layout } = themed(model.get("spec"), scale, style.color, paper);
-        const least = fitLayout(layout, el.clientWidth, scale, Boolean(el.closest(".wb-full")));
-        strut.style.height = `${Math.ceil(least)}px`;
+        const isFull = Boolean(el.closest(".wb-full"));
+        const leastHeight = fitLayout(layout, el.clientWidth, scale, isFull);
+        strut.style.height = `${Math.ceil(leastHeight)}px`;
         layout.height = el.clientHeight;
-        await Plotly.react(plot, data, layout, { displayModeBar: false, doubleClick: false, showTips: false });
+        await Plotly.react(plot, data, layout, PLOT_CONFIG);
         untangle(plot);
         if (!listening) {
-          plot.on("plotly_click", ({ points: [{ x, y, customdata }] }) => model.send({ click: { x, y, customdata } }));
+          plot.on("plotly_click", reportClick);
           listening = true;
         }
         showStale();
@@ -87,6 +76,11 @@ function render({ model, el }) {
     } finally {
       drawing = false;
     }
+  }
+
+  function reportClick({ points }) {
+    const { x, y, customdata } = points[0];
+    model.send({ click: { x, y, customdata } });
   }
 
   function showStale() {
@@ -101,16 +95,15 @@ function render({ model, el }) {
   themes.observe(document.body, { attributeFilter: ["data-jp-theme-name"] });
   const systemTheme = matchMedia("(prefers-color-scheme: dark)");
   systemTheme.addEventListener("change", draw);
-  askForLibrary(model);
-  const retries = setInterval(() => (library.received ? clearInterval(retries) : askForLibrary(model)), 500);
+  const stopAsking = askForLibrary(model);
 
   return () => {
     removed = true;
-    clearInterval(retries);
+    stopAsking();
     resizes.disconnect();
     themes.disconnect();
     systemTheme.removeEventListener("change", draw);
-    library.ready.then((Plotly) => Plotly.purge(plot));
+    plotlyReady.then((Plotly) => Plotly.purge(plot));
   };
 }
 

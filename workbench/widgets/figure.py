@@ -25,7 +25,7 @@ def _library() -> bytes:
 class LiveFigure(anywidget.AnyWidget):
     """Draws a plotly figure, given as a dictionary, in the page's theme and type size."""
 
-    _esm = script("figure_fit.js", "figure.js")
+    _esm = script("figure.js")
 
     spec = traitlets.Unicode().tag(sync=True)
     stale = traitlets.Bool(True).tag(sync=True)

@@ -5,10 +5,13 @@ const ruler = document.createElement("canvas").getContext("2d");
 
 function textWidth(markup, font) {
   ruler.font = font;
-  return ruler.measureText(markup.replace(/<[^>]*>/g, "").replace(/&#?\w+;/g, "x")).width;
+  const withoutTags = markup.replace(/<[^>]*>/g, "");
+  const withoutEntities = withoutTags.replace(/&#?\w+;/g, "x");
+  return ruler.measureText(withoutEntities).width;
 }
 
-function wrapped(parts, joint, font, width) {
+function wrapped(text, joint, font, width) {
+  const parts = text.split(joint);
   const lines = [parts[0]];
   for (const part of parts.slice(1)) {
     const longer = lines.at(-1) + joint + part;
@@ -24,17 +27,21 @@ function wrapTitle({ title, font, width, margin }) {
   if (!match) return;
   const [, heading, opening, key] = match;
   const size = title.font.size;
-  const entries = key.includes("  ") ? [key.split("  "), "  "] : [key.split(" "), " "];
+  const room = width - 8;
+  const joint = key.includes("  ") ? "  " : " ";
+  const headingLines = wrapped(heading, " ", `bold ${size}px ${font.family}`, room);
+  const keyLines = wrapped(key, joint, `${0.93 * size}px ${font.family}`, room);
   const lines = [
-    ...wrapped(heading.split(" "), " ", `bold ${size}px ${font.family}`, width - 8).map((line) => `<b>${line}</b>`),
-    ...wrapped(...entries, `${0.93 * size}px ${font.family}`, width - 8).map((line) => `${opening}${line}</span>`),
+    ...headingLines.map((line) => `<b>${line}</b>`),
+    ...keyLines.map((line) => `${opening}${line}</span>`),
   ];
   title.text = lines.join("<br>");
   margin.t += 1.3 * size * (lines.length - 2);
 }
 
-// Returns the least height at which it is legible. See `style.panels`. A full screen cannot grow, so there it asks for less.
-function fitLayout(layout, width, scale, isFull = false) {
+// Returns the least height at which it is legible. See `style.panels`.
+// A full screen cannot grow, so there it asks for less.
+export function fitLayout(layout, width, scale, isFull = false) {
   layout.width = width;
   if (!layout.meta) return 0;
   const [left, right] = layout.xaxis.domain ?? [0, 1];
@@ -45,6 +52,7 @@ function fitLayout(layout, width, scale, isFull = false) {
 }
 
 const touches = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+const touchesAny = (box, others) => others.some((other) => touches(box, other));
 
 // A line of text has some empty room above and below its letters.
 function inkOf(label) {
@@ -52,32 +60,36 @@ function inkOf(label) {
   return { left, right, top: top + height / 12, bottom: bottom - height / 12 };
 }
 
-// A tick's number that touches another label is left out, and a label in the data moves up or down to the nearest gap.
-function untangle(plot) {
+// Keeps labels from printing over each other. Titles and legends stay where they are.
+export function untangle(plot) {
   const all = (selector) => [...plot.querySelectorAll(selector)].filter((label) => label.textContent.trim());
   const ticks = all("[class$=tick] > text");
   const movable = all(".textpoint > text");
   for (const label of [...ticks, ...movable]) Object.assign(label.style, { visibility: "", translate: "" });
+  // All is measured before anything moves, so that the browser lays the page out once.
   const placed = all(".gtitle, .annotation-text, [class^=g-] > text, .legendtext").map(inkOf);
   const frame = plot.getBoundingClientRect();
   const tickBoxes = ticks.map(inkOf);
   const movableBoxes = movable.map(inkOf);
-  ticks.forEach((label, index) => {
-    const box = tickBoxes[index];
-    const isNumber = /^[−\d.,\s]+k?$/.test(label.textContent);
-    const roomy = { ...box, left: box.left - 1.5, right: box.right + 1.5 };
-    if (isNumber && placed.some((other) => touches(roomy, other))) label.style.visibility = "hidden";
-    else placed.push(box);
-  });
-  movable.forEach((label, index) => {
-    const box = movableBoxes[index];
-    const dx = Math.max(frame.left - box.left, 0) + Math.min(frame.right - box.right, 0);
-    const moved = (dy) => ({ left: box.left + dx, right: box.right + dx, top: box.top + dy, bottom: box.bottom + dy });
-    const gaps = placed.flatMap((other) => [other.top - box.bottom - 0.5, other.bottom - box.top + 0.5]);
-    const tries = [0, ...gaps].sort((a, b) => Math.abs(a) - Math.abs(b));
-    const dy = tries.find((each) => !placed.some((other) => touches(moved(each), other)));
-    if (dx || dy) label.style.translate = `${dx}px ${dy}px`;
-    placed.push(moved(dy));
-  });
+  ticks.forEach((label, index) => placeTick(label, tickBoxes[index], placed));
+  movable.forEach((label, index) => placeInGap(label, movableBoxes[index], placed, frame));
 }
 
+// A tick's number that touches another label is left out.
+function placeTick(label, box, placed) {
+  const isNumber = /^[−\d.,\s]+k?$/.test(label.textContent);
+  const roomy = { ...box, left: box.left - 1.5, right: box.right + 1.5 };
+  if (isNumber && touchesAny(roomy, placed)) label.style.visibility = "hidden";
+  else placed.push(box);
+}
+
+// A label in the data moves sideways into the frame, and up or down to the nearest gap.
+function placeInGap(label, box, placed, frame) {
+  const dx = Math.max(frame.left - box.left, 0) + Math.min(frame.right - box.right, 0);
+  const moved = (dy) => ({ left: box.left + dx, right: box.right + dx, top: box.top + dy, bottom: box.bottom + dy });
+  const gaps = placed.flatMap((other) => [other.top - box.bottom - 0.5, other.bottom - box.top + 0.5]);
+  const nearestFirst = [0, ...gaps].sort((a, b) => Math.abs(a) - Math.abs(b));
+  const dy = nearestFirst.find((shift) => !touchesAny(moved(shift), placed));
+  if (dx || dy) label.style.translate = `${dx}px ${dy}px`;
+  placed.push(moved(dy));
+}

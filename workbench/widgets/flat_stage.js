@@ -3,25 +3,31 @@
 const KEY_LIGHT = [-4, 6, 10].map((x) => x / Math.hypot(-4, 6, 10));
 const MOST_FLAT_PIXELS = 700_000;
 
-function hasWebGL() {
+export function hasWebGL() {
   const context = document.createElement("canvas").getContext("webgl");
   context?.getExtension("WEBGL_lose_context")?.loseContext();
   return Boolean(context);
 }
 
-const copied = (Type, { buffer, byteOffset, byteLength }) => new Type(buffer.slice(byteOffset, byteOffset + byteLength));
+function copied(Type, { buffer, byteOffset, byteLength }) {
+  return new Type(buffer.slice(byteOffset, byteOffset + byteLength));
+}
 
 // `turned` holds the object's three axes in the viewer's frame, and a bay shows a radius of `extent`.
-function drawFlat(canvas, meshes, turned, bays, extent) {
+export function drawFlat(canvas, meshes, turned, bays, extent) {
   const area = canvas.clientWidth * canvas.clientHeight;
   if (!area) return;
   const fineness = Math.min(2, Math.sqrt(MOST_FLAT_PIXELS / area));
-  const width = (canvas.width = Math.round(fineness * canvas.clientWidth));
-  const height = (canvas.height = Math.round(fineness * canvas.clientHeight));
-  const picture = { image: new ImageData(width, height), depths: new Float32Array(width * height).fill(-Infinity) };
+  const width = Math.round(fineness * canvas.clientWidth);
+  const height = Math.round(fineness * canvas.clientHeight);
+  Object.assign(canvas, { width, height });
+  const depths = new Float32Array(width * height).fill(-Infinity);
+  const picture = { image: new ImageData(width, height), depths };
   const scale = Math.min(width / bays, height) / 2 / extent;
-  for (const mesh of [...meshes].sort((a, b) => b.opacity - a.opacity)) {
-    const corners = projected(mesh, turned, ((mesh.bay + 0.5) * width) / bays, height / 2, scale);
+  const opaqueFirst = [...meshes].sort((a, b) => b.opacity - a.opacity);
+  for (const mesh of opaqueFirst) {
+    const bayCentre = ((mesh.bay + 0.5) * width) / bays;
+    const corners = projected(mesh, turned, bayCentre, height / 2, scale);
     const colour = [1, 3, 5].map((at) => parseInt(mesh.colour.slice(at, at + 2), 16));
     const faces = copied(Uint32Array, mesh.faces);
     for (let i = 0; i < faces.length; i += 3) {
@@ -48,7 +54,8 @@ function projected(mesh, turned, left, top, scale) {
   return corners;
 }
 
-function fill({ image: { data, width, height }, depths }, a, b, c, colour, opacity) {
+function fill({ image, depths }, a, b, c, colour, opacity) {
+  const { data, width, height } = image;
   const area = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
   if (!area) return;
   const left = Math.max(0, Math.round(Math.min(a.x, b.x, c.x)));
@@ -76,4 +83,3 @@ function fill({ image: { data, width, height }, depths }, a, b, c, colour, opaci
     }
   }
 }
-

@@ -1,9 +1,17 @@
+import { add } from "./dom.js";
+
+// A value stays on one line with its symbol and its unit.
+const unbroken = (text) => text.replace(/ (?=cm\b|= )|(?<= =) /g, "\u00a0");
+
 function render({ model, el }) {
   const sentence = add(el, "p", { className: "wb-sentence" });
   const messages = ["error", "notice"].map((name) => {
     const box = add(el, "div", { className: "wb-message" });
     const text = add(box, "p", { className: `wb-${name}`, role: name === "error" ? "alert" : "status" });
-    const dismiss = () => (model.set(name, ""), model.save_changes());
+    function dismiss() {
+      model.set(name, "");
+      model.save_changes();
+    }
     add(box, "button", { textContent: "×", ariaLabel: "Dismiss", title: "Dismiss", onclick: dismiss });
     return { name, box, text };
   });
@@ -15,8 +23,7 @@ function render({ model, el }) {
 
   function show() {
     const current = model.get("sentence");
-    // A value stays on one line with its symbol and its unit.
-    sentence.textContent = (current || model.get("waiting")).replace(/ (?=cm\b|= )|(?<= =) /g, "\u00a0");
+    sentence.textContent = unbroken(current || model.get("waiting"));
     sentence.classList.toggle("wb-stale", model.get("stale") && Boolean(current));
     for (const { name, box, text } of messages) {
       text.textContent = model.get(name);

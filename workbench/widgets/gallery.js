@@ -1,3 +1,6 @@
+import { add } from "./dom.js";
+import { paint } from "./pictures.js";
+
 function render({ model, el }) {
   const grid = add(el, "div", { className: "wb-tiles" });
   let queued = false;
@@ -16,7 +19,8 @@ function render({ model, el }) {
     tiles.forEach(({ image: size, caption, bar, picked }, index) => {
       const figure = grid.children[index];
       figure.firstChild.textContent = figure.title = caption;
-      figure.className = `${picked ? "wb-picked" : ""} ${bar === null ? "" : "wb-barred"}`;
+      figure.classList.toggle("wb-picked", picked);
+      figure.classList.toggle("wb-barred", bar !== null);
       figure.style.setProperty("--wb-bar", `${100 * bar}%`);
       paint(figure.lastChild, new Uint8Array(buffer, offset, size * size), size);
       offset += size * size;

@@ -1,21 +1,31 @@
 // Texts are in sessionStorage, which is the tab's own. Files are too large for it, so they are in IndexedDB, where
 // those that a closed tab left behind are removed after a day. If the browser allows neither, nothing is kept.
 
+import { inApp } from "./host.js";
+import { acknowledgedSender, sendInPieces } from "./pieces.js";
+
 const KEPT = `workbench-app:${location.pathname}`;
 const FILE_LIFE_MS = 24 * 3600 * 1000;
 
-const outcome = (request) =>
-  new Promise((resolve, reject) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror: reject }));
+function outcome(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = reject;
+  });
+}
 
-let database;
+function openDatabase() {
+  const request = indexedDB.open("workbench-app");
+  request.onupgradeneeded = () => request.result.createObjectStore("files", { keyPath: "name" });
+  return outcome(request);
+}
+
+let opening;
 
 async function fileStore() {
-  database ??= outcome(
-    Object.assign(indexedDB.open("workbench-app"), {
-      onupgradeneeded: ({ target }) => target.result.createObjectStore("files", { keyPath: "name" }),
-    }),
-  );
-  return (await database).transaction("files", "readwrite").objectStore("files");
+  opening ??= openDatabase();
+  const database = await opening;
+  return database.transaction("files", "readwrite").objectStore("files");
 }
 
 function keptPages() {
@@ -36,7 +46,9 @@ async function keep({ keep: name, text, files, new: arriving }, buffers) {
   const dropped = [...filesOf(before)].filter((file) => !used.has(file));
   if (!arriving.length && !dropped.length) return;
   const store = await fileStore();
-  arriving.forEach((file, index) => store.put({ name: file, content: new Blob([buffers[index]]), time: Date.now() }));
+  for (const [index, file] of arriving.entries()) {
+    store.put({ name: file, content: new Blob([buffers[index]]), time: Date.now() });
+  }
   for (const file of dropped) store.delete(file);
 }
 
@@ -44,8 +56,10 @@ async function keptFiles(pages) {
   const used = filesOf(pages);
   const store = await fileStore();
   const all = await outcome(store.getAll());
-  for (const { name, time } of all) if (!used.has(name) && time < Date.now() - FILE_LIFE_MS) store.delete(name);
-  return all.filter(({ name }) => used.has(name)).map(({ name, content }) => new File([content], name));
+  const expired = all.filter(({ name, time }) => !used.has(name) && time < Date.now() - FILE_LIFE_MS);
+  for (const { name } of expired) store.delete(name);
+  const wanted = all.filter(({ name }) => used.has(name));
+  return wanted.map(({ name, content }) => new File([content], name));
 }
 
 // In a notebook the kernel outlives a reload, and the address is JupyterLab's.
@@ -56,7 +70,8 @@ function render({ model }) {
 
   async function load() {
     const pages = inApp() ? keptPages() : {};
-    await sendInPieces(await keptFiles(pages).catch(() => []), send);
+    const files = await keptFiles(pages).catch(() => []);
+    await sendInPieces(files, send);
     const texts = Object.fromEntries(Object.entries(pages).map(([name, { text }]) => [name, text]));
     await send({ address: address(), texts });
   }
@@ -66,7 +81,9 @@ function render({ model }) {
   model.on("msg:custom", (message, buffers) => {
     if (message.keep) keep(message, buffers).catch(() => {});
     if (message.address && message.address !== address()) {
-      history[address() ? "pushState" : "replaceState"](null, "", `#${message.address}`);
+      const hash = `#${message.address}`;
+      if (address()) history.pushState(null, "", hash);
+      else history.replaceState(null, "", hash);
     }
   });
   addEventListener("hashchange", follow);

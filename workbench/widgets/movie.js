@@ -1,12 +1,22 @@
+import { add } from "./dom.js";
+import { Film } from "./film.js";
+import { inflate } from "./pictures.js";
+
 const REPORT_MS = 60;
 
 function render({ model, el }) {
-  const canvas = add(add(el, "div", { className: "wb-picture" }), "canvas");
+  const picture = add(el, "div", { className: "wb-picture" });
+  const canvas = add(picture, "canvas");
   const bar = add(el, "div", { className: "wb-slider" });
   const button = add(bar, "button", { onclick: () => play(!model.get("playing")) });
   const scrub = add(bar, "input", { type: "range", ariaLabel: "Moment of the film" });
   bar.dataset.lmSuppressShortcuts = "true";
-  let [film, frame, drawn, origin, reported, request] = [null, model.get("frame"), null, null, 0, 0];
+  let film = null;
+  let frame = model.get("frame");
+  let drawnFrame = null;
+  let startedAt = null;
+  let reportedAt = 0;
+  let request = 0;
 
   function report() {
     model.set("frame", frame);
@@ -14,7 +24,7 @@ function render({ model, el }) {
   }
 
   function play(playing) {
-    origin = null;
+    startedAt = null;
     model.set("playing", playing);
     report();
   }
@@ -27,13 +37,17 @@ function render({ model, el }) {
   function tick(now) {
     request = requestAnimationFrame(tick);
     if (!film || !el.offsetParent) return;
-    if (model.get("playing")) frame = film.frameAt(now - (origin ??= now - film.timeOf(frame)));
-    if (model.get("follow") && now - reported > REPORT_MS && frame !== model.get("frame")) {
-      reported = now;
+    if (model.get("playing")) {
+      startedAt ??= now - film.timeOf(frame);
+      frame = film.frameAt(now - startedAt);
+    }
+    if (model.get("follow") && now - reportedAt > REPORT_MS && frame !== model.get("frame")) {
+      reportedAt = now;
       report();
     }
-    if (drawn === frame) return;
-    film.draw(canvas, (drawn = frame));
+    if (drawnFrame === frame) return;
+    film.draw(canvas, frame);
+    drawnFrame = frame;
     Object.assign(scrub, { max: film.count - 1, value: frame });
     scrub.style.setProperty("--wb-filled", `${(100 * frame) / scrub.max}%`);
   }
@@ -41,10 +55,15 @@ function render({ model, el }) {
   async function load() {
     const bytes = model.get("film");
     const loaded = bytes.byteLength ? new Film(await inflate(bytes)) : null;
-    if (bytes === model.get("film")) [film, drawn] = [loaded, null];
+    if (bytes !== model.get("film")) return; // A newer one has come meanwhile.
+    film = loaded;
+    drawnFrame = null;
   }
 
-  const label = () => (button.textContent = model.get("playing") ? "Pause" : "Play");
+  function label() {
+    button.textContent = model.get("playing") ? "Pause" : "Play";
+  }
+
   model.on("change:film", load);
   model.on("change:playing", label);
   load();

@@ -1,3 +1,5 @@
+import { add } from "./dom.js";
+
 const part = (parent, tag, className, textContent = "") => add(parent, tag, { className, textContent });
 
 function render({ model, el }) {
@@ -12,14 +14,14 @@ function render({ model, el }) {
       const head = part(board, "div", "wb-contestant");
       head.classList.toggle("wb-chosen", index === model.get("chosen"));
       head.onpointerdown = () => model.send({ choose: index });
-      part(head, "span", "wb-name", row.name).title = row.name;
+      add(head, "span", { className: "wb-name", textContent: row.name, title: row.name });
       part(head, "span", "wb-decision", row.decision);
       row.cells.forEach((cell, bay) => {
         const box = part(board, "div", cell.picked ? "wb-cell wb-picked" : "wb-cell");
         box.style.setProperty("--wb-colour", model.get("colours")[bay]);
         box.style.setProperty("--wb-bar", `${100 * cell.bar}%`);
         part(box, "span", "wb-unit", row.unit);
-        part(box, "span", "wb-score", cell.text).title = cell.exact;
+        add(box, "span", { className: "wb-score", textContent: cell.text, title: cell.exact });
       });
     }
   }

@@ -1,27 +1,17 @@
-// Quaternions are [x, y, z, w].
-const multiply = ([ax, ay, az, aw], [bx, by, bz, bw]) => [
-  aw * bx + ax * bw + ay * bz - az * by,
-  aw * by - ax * bz + ay * bw + az * bx,
-  aw * bz + ax * by - ay * bx + az * bw,
-  aw * bw - ax * bx - ay * by - az * bz,
-];
-const inverse = ([x, y, z, w]) => [-x, -y, -z, w];
-const rotate = (q, point) => multiply(multiply(q, [...point, 0]), inverse(q)).slice(0, 3);
-const normalised = (v) => v.map((x) => x / Math.hypot(...v));
+import { add, create, nextFrame } from "./dom.js";
+import { drawFlat, hasWebGL } from "./flat_stage.js";
+import { about, inverse, multiply, normalised, rotate } from "./quaternions.js";
 
-function about(axis, angle) {
-  return [...normalised(axis).map((x) => x * Math.sin(angle / 2)), Math.cos(angle / 2)];
-}
-
+const X = [1, 0, 0];
+const Y = [0, 1, 0];
+const Z = [0, 0, 1];
 const KEY_AXES = { ArrowLeft: [0, -1, 0], ArrowRight: [0, 1, 0], ArrowUp: [-1, 0, 0], ArrowDown: [1, 0, 0] };
 const SHIFT_AXES = { ArrowLeft: [0, 0, 1], ArrowRight: [0, 0, -1] };
 const KEY_STEP = Math.PI / 36;
 const HINT = "Drag to turn, or to roll at the rim. Arrow keys turn; with Shift they roll.";
 
 function render({ model, el }) {
-  const surface = add(el, "div");
-  surface.className = "wb-grip-surface";
-  surface.tabIndex = 0;
+  const surface = add(el, "div", { className: "wb-grip-surface", tabIndex: 0 });
   surface.setAttribute("role", "application");
   surface.setAttribute("aria-label", `3D stage. ${HINT}`);
   // Without this, JupyterLab takes the arrow keys for itself.
@@ -39,7 +29,8 @@ function render({ model, el }) {
     const unit = Math.min(width, box.height) / 2;
     bay ??= Math.floor((event.clientX - box.left) / width);
     const x = (event.clientX - box.left - (bay + 0.5) * width) / unit;
-    return { bay, x, y: (box.top + box.height / 2 - event.clientY) / unit, unit, width, height: box.height };
+    const y = (box.top + box.height / 2 - event.clientY) / unit;
+    return { bay, x, y, unit, width, height: box.height };
   }
 
   function handleUnder(at) {
@@ -56,8 +47,12 @@ function render({ model, el }) {
 
   function showRing(at, point) {
     ring.hidden = !point;
-    surface.style.cursor = point ? "crosshair" : drag ? "grabbing" : "grab";
-    if (point) ring.style.translate = `${at.width / 2 + point.x * at.unit}px ${at.height / 2 - point.y * at.unit}px`;
+    const hand = drag ? "grabbing" : "grab";
+    surface.style.cursor = point ? "crosshair" : hand;
+    if (!point) return;
+    const left = at.width / 2 + point.x * at.unit;
+    const top = at.height / 2 - point.y * at.unit;
+    ring.style.translate = `${left}px ${top}px`;
   }
 
   function turn(quaternion) {
@@ -68,18 +63,24 @@ function render({ model, el }) {
   // Near the centre of a bay a drag tumbles the object. Towards the rim, motion along it rolls instead,
   // and motion across it goes on tumbling, so that a long straight drag never stalls.
   function turnBetween(from, to) {
-    const [dx, dy, radius] = [to.x - from.x, to.y - from.y, Math.hypot(to.x, to.y)];
+    const dx = to.x - from.x;
+    const dy = to.y - from.y;
+    const radius = Math.hypot(to.x, to.y);
     const roll = Math.min(Math.max((radius - 0.65) / 0.3, 0), 1);
-    const [tx, ty] = roll ? [-to.y / radius, to.x / radius] : [0, 0];
-    const along = roll * (dx * tx + dy * ty);
-    const axis = [-(dy - along * ty), dx - along * tx, roll ? along / radius : 0];
-    if (Math.hypot(...axis) > 0) turn(about(axis, Math.hypot(...axis)));
+    const tangent = roll ? { x: -to.y / radius, y: to.x / radius } : { x: 0, y: 0 };
+    const alongRim = roll * (dx * tangent.x + dy * tangent.y);
+    const tumbleX = dx - alongRim * tangent.x;
+    const tumbleY = dy - alongRim * tangent.y;
+    const axis = [-tumbleY, tumbleX, roll ? alongRim / radius : 0];
+    const angle = Math.hypot(...axis);
+    if (angle > 0) turn(about(axis, angle));
   }
 
   function moveHandle(at) {
     const point = { x: at.x + drag.handle.x - drag.start.x, y: at.y + drag.handle.y - drag.start.y };
     const position = [point.x, point.y, drag.handle.z].map((v) => v * drag.extent);
-    model.set("dragged", [drag.handle.index, ...rotate(inverse(model.get("quaternion")), position)]);
+    const inObjectFrame = rotate(inverse(model.get("quaternion")), position);
+    model.set("dragged", [drag.handle.index, ...inObjectFrame]);
     model.save_changes();
     showRing(at, point);
   }
@@ -110,11 +111,13 @@ function render({ model, el }) {
     if (!(event.key in KEY_AXES)) return;
     event.preventDefault();
     event.stopPropagation();
-    turn(about((event.shiftKey && SHIFT_AXES[event.key]) || KEY_AXES[event.key], KEY_STEP));
+    const rolls = event.shiftKey && event.key in SHIFT_AXES;
+    const axes = rolls ? SHIFT_AXES : KEY_AXES;
+    turn(about(axes[event.key], KEY_STEP));
   });
 
   function showLabels() {
-    const spans = model.get("labels").map((text) => Object.assign(document.createElement("span"), { textContent: text }));
+    const spans = model.get("labels").map((text) => create("span", { textContent: text }));
     labels.replaceChildren(...spans);
     caption.textContent = model.get("caption");
   }
@@ -129,7 +132,7 @@ function render({ model, el }) {
     queued = true;
     await nextFrame();
     queued = false;
-    const turned = [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map((axis) => rotate(model.get("quaternion"), axis));
+    const turned = [X, Y, Z].map((axis) => rotate(model.get("quaternion"), axis));
     drawFlat(canvas, model.get("meshes"), turned, model.get("labels").length, model.get("extent"));
   }
   for (const name of ["flat", "meshes", "quaternion", "extent"]) model.on(`change:${name}`, redrawFlat);
@@ -141,7 +144,8 @@ function render({ model, el }) {
 
   const resizes = new ResizeObserver(() => {
     if (!surface.clientWidth || !surface.clientHeight) return;
-    model.set("pixels", [surface.clientWidth, surface.clientHeight].map((side) => Math.round(side * devicePixelRatio)));
+    const pixels = [surface.clientWidth, surface.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+    model.set("pixels", pixels);
     model.save_changes();
     redrawFlat();
   });

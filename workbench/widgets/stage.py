@@ -29,7 +29,7 @@ class Look(NamedTuple):
 
 
 class _Grip(anywidget.AnyWidget):
-    _esm = script("flat_stage.js", "stage.js")
+    _esm = script("stage.js")
 
     quaternion = traitlets.Tuple(default_value=(0.0, 0.0, 0.0, 1.0)).tag(sync=True)
     extent = traitlets.Float(1).tag(sync=True)

@@ -1,3 +1,5 @@
+import { add } from "./dom.js";
+
 function render({ model, el }) {
   el.role = "tablist";
   const tabs = model.get("titles").map((title) => {

@@ -1,3 +1,8 @@
+import { add } from "./dom.js";
+import { saveText } from "./downloads.js";
+import { fullScreenSwitch } from "./full_screen.js";
+import { HOW_TO_RESTART, comeIntoView } from "./host.js";
+
 const SILENCE_MS = 6000;
 const ACTIONS = [
   ["reset", "Reset", "Go back to how the lab opened"],
@@ -6,8 +11,18 @@ const ACTIONS = [
   ["figures", "↓ SVG", "Download the plots in view"],
 ];
 const LAYOUTS = [
-  [0, "wb-no-plots", "Stage only", "Hide the plots, and give the stage their room"],
-  [2, "wb-two-tabs", "Two tabs", "Show the last two side by side. The sentence, Code and downloads follow the underlined one"],
+  {
+    panes: 0,
+    className: "wb-no-plots",
+    textContent: "Stage only",
+    title: "Hide the plots, and give the stage their room",
+  },
+  {
+    panes: 2,
+    className: "wb-two-tabs",
+    textContent: "Two tabs",
+    title: "Show the last two side by side. The sentence, Code and downloads follow the underlined one",
+  },
 ];
 
 function initialize({ model }) {
@@ -22,7 +37,12 @@ function fit(lab) {
   const full = lab.classList.contains("wb-full");
   const font = full ? Math.min(width / 82, lab.clientHeight / 44) : Math.min(width / 88, innerHeight / 48);
   lab.style.setProperty("--wb-font", `${Math.max(13, font).toFixed(1)}px`);
-  lab.dataset.room = width < 700 ? "narrow" : width < 1200 ? "normal" : "wide";
+  lab.dataset.room = roomAt(width);
+}
+
+function roomAt(width) {
+  if (width < 700) return "narrow";
+  return width < 1200 ? "normal" : "wide";
 }
 
 // JupyterLab cancels Enter in a cell's text boxes, so they would report only once the focus had left them.
@@ -40,7 +60,8 @@ function render({ model, el }) {
   presets.onchange = () => model.send({ action: "preset", value: presets.value });
   const actions = new Map();
   for (const [action, textContent, title] of ACTIONS) {
-    actions.set(action, add(el, "button", { textContent, title, onclick: () => model.send({ action }) }));
+    const onclick = () => model.send({ action });
+    actions.set(action, add(el, "button", { textContent, title, onclick }));
   }
 
   function setPanes(panes) {
@@ -48,9 +69,9 @@ function render({ model, el }) {
     model.save_changes();
   }
   const layouts = new Map();
-  for (const [panes, className, textContent, title] of LAYOUTS) {
+  for (const { panes, ...look } of LAYOUTS) {
     const onclick = () => setPanes(model.get("panes") === panes ? 1 : panes);
-    layouts.set(panes, add(el, "button", { className, textContent, title, onclick }));
+    layouts.set(panes, add(el, "button", { ...look, onclick }));
   }
   const fullScreen = add(el, "button", { textContent: "Full screen", title: "For a projector. Esc leaves it" });
 
@@ -58,7 +79,11 @@ function render({ model, el }) {
   const source = add(code, "textarea", { readOnly: true, wrap: "off", ariaLabel: "Python code" });
   source.dataset.lmSuppressShortcuts = "true";
   const buttons = add(code, "div");
-  add(buttons, "button", { textContent: "Copy", onclick: () => (source.select(), document.execCommand("copy")) });
+  function copyCode() {
+    source.select();
+    document.execCommand("copy");
+  }
+  add(buttons, "button", { textContent: "Copy", onclick: copyCode });
   add(buttons, "button", { textContent: "Close", onclick: () => model.send({ action: "code" }) });
 
   const silent = add(el, "div", {

@@ -1,31 +1,46 @@
+import { add, nextFrame } from "./dom.js";
+import { Film } from "./film.js";
+import { fullScreenSwitch } from "./full_screen.js";
+import { HOW_TO_RESTART, comeIntoView, inApp } from "./host.js";
+import { inflate, paint } from "./pictures.js";
+import { PAGE, STORE, copyOf, download, keep, lineCount } from "./run_copies.js";
+import { DOUBLE_TAP_MS, showStart } from "./start_screen.js";
+
 const BLANK_MS = 250;
 const SILENCE_MS = 5000;
 const IDLE_MS = 60_000;
-// Input is not an answer if it comes sooner than anyone can see, or may be the second half of a double tap.
+// Input is not an answer if it comes sooner than anyone can see.
 const SOONEST_MS = 120;
-const DOUBLE_TAP_MS = 500;
+const LARGEST_PIXELATED = 128;
 
 const SILENT =
   "Python is not answering. Your trials are safe in this browser: press Download trials. " +
   `To go on, ${HOW_TO_RESTART} and choose Continue.`;
 const TAKEN = "That run has gone on in another tab. To bring it back here, choose Continue.";
 const SHRUNK = "The pictures are smaller than when you studied. Turn the screen back, or go to full screen.";
-const ELSEWHERE = "You studied on another screen, so the pictures may be larger or smaller. Judge a wire's size by its frame.";
+const ELSEWHERE =
+  "You studied on another screen, so the pictures may be larger or smaller. Judge a wire's size by its frame.";
 
 async function paintedCanvases(view, pixels) {
   const buffer = await inflate(pixels);
-  const film = view.film ? new Film(buffer) : null;
-  let offset = 0;
-  const canvases = (film ? [0] : view.sizes).map((size) => {
+  if (view.film) {
+    const film = new Film(buffer);
     const canvas = document.createElement("canvas");
-    if (film) film.draw(canvas, 0);
-    else paint(canvas, new Uint8Array(buffer, offset, size * size), size);
+    film.draw(canvas, 0);
+    return { film, canvases: [canvas] };
+  }
+  let offset = 0;
+  const canvases = view.sizes.map((size) => {
+    const canvas = document.createElement("canvas");
+    paint(canvas, new Uint8Array(buffer, offset, size * size), size);
     offset += size * size;
-    canvas.classList.toggle("wb-pixelated", size <= 128 && !film);
+    canvas.classList.toggle("wb-pixelated", size <= LARGEST_PIXELATED);
     return canvas;
   });
-  return { film, canvases };
+  return { film: null, canvases };
 }
+
+const toTenths = (ms) => Math.max(0, Math.round(ms * 10) / 10);
 
 function render({ model, el }) {
   const root = add(el, "div", { className: "wb-screen", tabIndex: 0 });
@@ -128,6 +143,7 @@ function render({ model, el }) {
       return add(row, "button", { textContent: label, tabIndex: -1, disabled: true, onclick });
     });
     const mine = showing;
+    // The second half of a double tap is not an answer.
     const from = Math.max(liveAt, tappedAt + DOUBLE_TAP_MS);
     setTimeout(() => {
       if (mine !== showing) return;
@@ -148,7 +164,8 @@ function render({ model, el }) {
   function pause() {
     const wasPaused = paused;
     paused = true;
-    if (copy && view.kind === "trial" && !wasPaused && root.dataset.state !== "waiting") showPaused();
+    const trialInView = copy && view.kind === "trial" && root.dataset.state !== "waiting";
+    if (trialInView && !wasPaused) showPaused();
   }
 
   function showPaused() {
@@ -164,16 +181,16 @@ function render({ model, el }) {
   }
 
   function respond(choice, event, onset) {
-    const [rt, at] = [event.timeStamp - onset, onset].map((ms) => Math.max(0, Math.round(ms * 10) / 10));
+    const answer = { response: choice.value, rt_ms: toTenths(event.timeStamp - onset), onset_ms: toTenths(onset) };
     if (view.one_size) copy.size ??= body.querySelector("figure").getBoundingClientRect().width;
     if (view.kind === "trial") {
-      const filled = { response: choice.value, rt_ms: rt, onset_ms: at };
-      copy.pending = view.open_row.map(([name, cell]) => filled[name] ?? cell).join(",") + "\n";
+      const cells = view.open_row.map(([name, cell]) => answer[name] ?? cell);
+      copy.pending = cells.join(",") + "\n";
       keep(view.run, copy);
       for (const canvas of body.querySelectorAll("canvas")) canvas.style.visibility = "hidden";
     }
     paused = false;
-    send("respond", { response: choice.value, rt_ms: rt, onset_ms: at });
+    send("respond", answer);
   }
 
   // Stimuli are decoded and painted first, then revealed together on one frame, whose time is the onset.
@@ -186,7 +203,8 @@ function render({ model, el }) {
     while (view.kind === "trial" && onset < answeredAt + BLANK_MS) onset = await nextFrame();
     if (mine !== showing) return;
     if (paused && view.kind === "trial") return showPaused();
-    const pictures = layOut(view.kind, view, (choice, event) => respond(choice, event, onset), onset + SOONEST_MS);
+    const choose = (choice, event) => respond(choice, event, onset);
+    const pictures = layOut(view.kind, view, choose, onset + SOONEST_MS);
     canvases.forEach((canvas, index) => {
       const figure = add(pictures, "figure");
       figure.append(canvas);
@@ -205,10 +223,14 @@ function render({ model, el }) {
 
   function holdSize(pictures) {
     pictures.classList.add("wb-one-size");
-    if (!copy.size) return view.kind === "trial" && say(ELSEWHERE);
+    if (!copy.size) {
+      if (view.kind === "trial") say(ELSEWHERE);
+      return;
+    }
     pictures.style.setProperty("--wb-studied", `${copy.size}px`);
     const shrunk = pictures.firstChild.getBoundingClientRect().width < 0.95 * copy.size;
-    if (shrunk || alert.textContent === SHRUNK) say(shrunk ? SHRUNK : "");
+    if (shrunk) say(SHRUNK);
+    else if (alert.textContent === SHRUNK) say("");
   }
 
   // The phone was turned, or the app has come back to this page.
@@ -242,7 +264,9 @@ function render({ model, el }) {
     showStatus();
     if (view.kind !== "end") return showScreen();
     switchFullScreen(false);
-    layOut("end", { ...view, choices: [{ label: "Another run", keys: [] }] }, () => leave()).remove();
+    const lastPage = { ...view, choices: [{ label: "Another run", keys: [] }] };
+    const pictures = layOut("end", lastPage, () => leave());
+    pictures.remove();
   }
 
   function showStatus() {
@@ -258,8 +282,9 @@ function render({ model, el }) {
     pauseButton.disabled = view.kind !== "trial";
     downloadButton.disabled = view.lines < 2;
     who.textContent = who.title = `${view.pseudonym} · ${view.class_code}`;
-    Object.assign(progress, { max: view.progress[1], value: view.progress[0] });
-    count.textContent = `${view.progress[0]} of ${view.progress[1]}`;
+    const [done, total] = view.progress;
+    Object.assign(progress, { max: total, value: done });
+    count.textContent = `${done} of ${total}`;
   }
 
   model.on("msg:custom", ({ page, text, refusal }) => {
@@ -272,7 +297,9 @@ function render({ model, el }) {
   });
 
   function onStorage({ key }) {
-    if (copy && key === STORE + view.run && copyOf(view.run)?.page !== PAGE) leave(copyOf(view.run) ? TAKEN : "");
+    if (!copy || key !== STORE + view.run) return;
+    const stored = copyOf(view.run);
+    if (stored?.page !== PAGE) leave(stored ? TAKEN : "");
   }
   addEventListener("storage", onStorage);
 
@@ -289,7 +316,8 @@ function render({ model, el }) {
     event.preventDefault();
     if (event.key === "Escape") return pause();
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    if (!event.repeat) choices.find(({ keys }) => keys.includes(key))?.act(event);
+    const chosen = choices.find(({ keys }) => keys.includes(key));
+    if (!event.repeat) chosen?.act(event);
   });
   root.addEventListener("mousedown", (event) => {
     if (event.target.closest("form")) return;
@@ -297,7 +325,9 @@ function render({ model, el }) {
     event.stopPropagation();
     root.focus({ preventScroll: true });
   });
-  root.addEventListener("focusout", (event) => root.contains(event.relatedTarget) || pause());
+  root.addEventListener("focusout", (event) => {
+    if (!root.contains(event.relatedTarget)) pause();
+  });
 
   model.on("change:view", show);
   show();

@@ -20,7 +20,7 @@ class TrialScreen(anywidget.AnyWidget):
     A run belongs to the page that started or resumed it. Any other page, even after a reload, shows the start form.
     """
 
-    _esm = script("run_copies.js", "start_screen.js", "trial_screen.js")
+    _esm = script("trial_screen.js")
     _css = asset("lab.css") + asset("experiment.css")
 
     form: Any = traitlets.Dict().tag(sync=True)

@@ -1,8 +1,9 @@
+import { add } from "./dom.js";
+import { acknowledgedSender, sendInPieces } from "./pieces.js";
+
 function render({ model, el }) {
-  const button = add(el, "button");
-  const input = add(el, "input");
-  Object.assign(input, { type: "file", multiple: true, hidden: true, accept: model.get("accept") });
-  button.textContent = model.get("label");
+  const button = add(el, "button", { textContent: model.get("label") });
+  const input = add(el, "input", { type: "file", multiple: true, hidden: true, accept: model.get("accept") });
   button.onclick = () => input.click();
 
   const send = acknowledgedSender(model);
@@ -14,7 +15,8 @@ function render({ model, el }) {
     let sent = 0;
     await sendInPieces(files, send, (bytes) => {
       sent += bytes;
-      button.textContent = `Sending ${Math.round((100 * sent) / (total || 1))}%`;
+      const percent = Math.round((100 * sent) / (total || 1));
+      button.textContent = `Sending ${percent}%`;
     });
     button.textContent = "Reading…";
     await send({ end: true });

@@ -1,0 +1,17 @@
+// What differs between a notebook and the app.
+
+import { nextFrame } from "./dom.js";
+
+const MOST_FRAMES_TO_ATTACH = 300;
+
+export const inApp = () => "voila" in document.body.dataset;
+export const HOW_TO_RESTART = inApp() ? "reload this page" : "run this cell again";
+
+// Run All leaves a notebook at its last cell. Its first lab is what the reader came for, so go back to it.
+export async function comeIntoView(el) {
+  const notebook = () => el.closest(".jp-Notebook");
+  for (let frames = 0; frames < MOST_FRAMES_TO_ATTACH && !notebook(); frames++) await nextFrame();
+  const lab = el.closest(".wb-lab");
+  const firstLab = notebook()?.querySelector(".wb-lab:not(.wb-menu)");
+  if (lab && lab === firstLab && !inApp()) lab.scrollIntoView({ block: "nearest" });
+}
