@@ -17,7 +17,7 @@ from workbench.plots.trial import opened_trial
 from workbench.psychophysics.estimate import Estimate
 from workbench.widgets.figure import LiveFigure
 from workbench.widgets.frame import Footer
-from workbench.widgets.scoreboard import Cell, Row, Scoreboard
+from workbench.widgets.scoreboard import Cell, Scoreboard, ScoreRow
 from workbench.wires.inspection import (
     Decision,
     OpenedTrial,
@@ -47,7 +47,7 @@ class Verdicts(NamedTuple):
     """The observers' decisions on the stage's trial, by name, and the scoreboard's rows for them."""
 
     decisions: dict[str, Decision]
-    rows: list[Row]
+    rows: list[ScoreRow]
 
 
 class ObserverDisplays:
@@ -138,7 +138,7 @@ class ObserverDisplays:
             decisions[index] = decisions[index].as_recorded(correct)
         names = distinct_titles(observers)
         rows = [
-            Row(
+            ScoreRow(
                 name=name,
                 decision=_DECISIONS[decision.preference][len(observers) > 1],
                 unit=_unit(observer),

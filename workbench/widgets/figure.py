@@ -8,7 +8,7 @@ import gzip
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypedDict
 
 import anywidget
 import traitlets
@@ -17,9 +17,25 @@ from plotly.io.json import to_json_plotly
 from workbench.widgets import script
 
 
+class ClickedPoint(TypedDict):
+    """A point in the figure's data, with whatever its trace's ``customdata`` holds for it."""
+
+    x: float
+    y: float
+    customdata: Any
+
+
+class _Message(TypedDict, total=False):
+    """The browser asks for plotly.js, or reports a click."""
+
+    library: bool
+    click: ClickedPoint
+
+
 @cache
 def _library() -> bytes:
-    return gzip.compress(files("plotly").joinpath("package_data/plotly.min.js").read_bytes(), 3)
+    source = files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
+    return gzip.compress(source, compresslevel=3)
 
 
 class LiveFigure(anywidget.AnyWidget):
@@ -30,7 +46,7 @@ class LiveFigure(anywidget.AnyWidget):
     spec = traitlets.Unicode().tag(sync=True)
     stale = traitlets.Bool(True).tag(sync=True)
 
-    def __init__(self, on_click: Callable[[dict[str, Any]], None] | None = None) -> None:
+    def __init__(self, on_click: Callable[[ClickedPoint], None] | None = None) -> None:
         """``on_click`` is given the clicked point's ``x``, ``y`` and ``customdata``."""
         super().__init__()
         self._on_click = on_click
@@ -45,7 +61,7 @@ class LiveFigure(anywidget.AnyWidget):
         """Have the browser save the figure as SVG."""
         self.send({"download": name})
 
-    def _receive(self, _widget: Any, message: dict[str, Any], _buffers: Any) -> None:
+    def _receive(self, _widget: object, message: _Message, _buffers: list[memoryview]) -> None:
         if "library" in message:
             self.send({"library": True}, [_library()])
         elif "click" in message and self._on_click:

@@ -1,13 +1,21 @@
 """What surrounds every lab: its toolbar, its tabs, its progress, its sentence and its errors."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import TypedDict
 
 import anywidget
 import ipywidgets
 import traitlets
 
 from workbench.widgets import asset, script
+
+
+class _ToolbarMessage(TypedDict, total=False):
+    """The browser asks whether Python is there, or for an action. A preset's name is its ``value``."""
+
+    ping: bool
+    action: str
+    value: str
 
 
 class Toolbar(anywidget.AnyWidget):
@@ -23,7 +31,7 @@ class Toolbar(anywidget.AnyWidget):
     panes = traitlets.Int(1, help="The number of tabs in view. A wide page offers none, or two.").tag(sync=True)
     unavailable = traitlets.List(traitlets.Unicode(), help="Actions that this tab has no use for.").tag(sync=True)
 
-    def __init__(self, heading: str, presets: Sequence[str], act: Callable[[str, Any], None]) -> None:
+    def __init__(self, heading: str, presets: Sequence[str], act: Callable[[str, str | None], None]) -> None:
         """``act`` is given "preset", "reset", "code", "numbers" or "figures", and the preset's name."""
         super().__init__(heading=heading, presets=list(presets))
         self.add_class("wb-toolbar")
@@ -34,7 +42,7 @@ class Toolbar(anywidget.AnyWidget):
         """Have the browser save a text file."""
         self.send({"download": name}, [text.encode("utf-8-sig")])
 
-    def _receive(self, _widget: Any, message: dict[str, Any], _buffers: Any) -> None:
+    def _receive(self, _widget: object, message: _ToolbarMessage, _buffers: list[memoryview]) -> None:
         if "ping" in message:
             self.send({"pong": True})
         else:
@@ -76,9 +84,10 @@ class Deck(ipywidgets.Box):
     def show(self, title: str, panes: int) -> None:
         """Bring a page into view."""
         self._recent = [title, *(other for other in self._recent if other != title)]
+        in_view = self._recent[: max(panes, 1)]
         with self._bar.hold_sync():
             self._bar.chosen = title
-            self._bar.shown = [other for other in self._pages if other in self._recent[: max(panes, 1)]]
+            self._bar.shown = [other for other in self._pages if other in in_view]
         for other, page in self._pages.items():
             page.layout.display = None if other in self.shown else "none"
 
@@ -96,7 +105,7 @@ class Footer(anywidget.AnyWidget):
     progress = traitlets.Float(None, allow_none=True).tag(sync=True)
     stopped = traitlets.Bool(False).tag(sync=True)
 
-    def __init__(self, waiting: str, act: Callable[[str, Any], None]) -> None:
+    def __init__(self, waiting: str, act: Callable[[str, str | None], None]) -> None:
         """It says ``waiting`` until it has a sentence. ``act`` is given "cancel" or "resume"."""
         super().__init__(waiting=waiting)
         self.add_class("wb-footer")

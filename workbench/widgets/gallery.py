@@ -1,9 +1,12 @@
 """Small grey images with captions, drawn from raw bytes."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import anywidget
+import numpy as np
 import traitlets
 from numpy.typing import NDArray
 
@@ -13,7 +16,7 @@ from workbench.widgets import script
 class Tile(NamedTuple):
     """A square image of uint8 with its caption as plain text, and perhaps a bar from 0 to 1 and a frame."""
 
-    image: NDArray[Any]
+    image: NDArray[np.uint8]
     caption: str = ""
     bar: float | None = None
     picked: bool = False
@@ -25,7 +28,7 @@ class Gallery(anywidget.AnyWidget):
     _esm = script("gallery.js")
 
     columns = traitlets.Int(0).tag(sync=True)
-    tiles: Any = traitlets.List().tag(sync=True)
+    tiles: traitlets.List[dict[str, object]] = traitlets.List().tag(sync=True)
     pixels = traitlets.Bytes().tag(sync=True)
     stale = traitlets.Bool(True).tag(sync=True)
 

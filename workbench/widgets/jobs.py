@@ -5,12 +5,18 @@ import threading
 import time
 from collections.abc import Callable, Generator, Hashable, Iterator
 from contextlib import closing, contextmanager
+from typing import NamedTuple
 
 Job = Generator[float, None, None]
 """A generator that works between its yields. It yields the share that is done, and may be dropped there."""
 
 _REPORT_INTERVAL = 0.1
 _log = logging.getLogger("workbench")
+
+
+class _Running(NamedTuple):
+    key: Hashable
+    stopped: threading.Event
 
 
 class Worker:
@@ -31,7 +37,7 @@ class Worker:
         self._report = report
         self._lock = threading.Lock()
         self._waiting: dict[Hashable, Job] = {}
-        self._running: tuple[Hashable, threading.Event] | None = None
+        self._running: _Running | None = None
         self._thread: threading.Thread | None = None
         self._reported_at = 0.0
 
@@ -58,8 +64,8 @@ class Worker:
         return self._thread is None
 
     def _stop_running(self, key: Hashable | None) -> None:
-        if self._running and key in (None, self._running[0]):
-            self._running[1].set()
+        if self._running and key in (None, self._running.key):
+            self._running.stopped.set()
 
     def _work(self) -> None:
         self._tell(0.0)
@@ -79,11 +85,12 @@ class Worker:
         with self._lock:
             if not self._waiting:
                 self._tell(None)
-                self._running = self._thread = None
+                self._running = None
+                self._thread = None
                 return None
             key = next(iter(self._waiting))
             stopped = threading.Event()
-            self._running = key, stopped
+            self._running = _Running(key, stopped)
             return self._waiting.pop(key), stopped
 
     def _tell(self, share: float | None) -> None:

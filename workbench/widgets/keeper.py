@@ -1,12 +1,18 @@
 """What the browser keeps for a page, so that a new kernel can go on where the last one was."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 import anywidget
 
 from workbench.widgets import asset, script
-from workbench.widgets.upload import Pieces
+from workbench.widgets.upload import PieceMessage, Pieces
+
+
+class _Message(PieceMessage, total=False):
+    """The pieces of the files that were kept, then the name in the page's address and the texts."""
+
+    address: str
+    texts: dict[str, str]
 
 
 class Keeper(anywidget.AnyWidget):
@@ -30,13 +36,14 @@ class Keeper(anywidget.AnyWidget):
         """Replace one text. A file's name must follow from its content, since each is sent only once."""
         new = [file for file in files if file not in self._files.get(name, ())]
         self._files[name] = set(files)
-        self.send({"keep": name, "text": text, "files": list(files), "new": new}, [files[file] for file in new])
+        contents = [files[file] for file in new]
+        self.send({"keep": name, "text": text, "files": list(files), "new": new}, contents)
 
     def go_to(self, name: str) -> None:
         """Put a name in the page's address."""
         self.send({"address": name})
 
-    def _receive(self, _widget: Any, message: dict[str, Any], buffers: list[memoryview]) -> None:
+    def _receive(self, _widget: object, message: _Message, buffers: list[memoryview]) -> None:
         try:
             if "file" in message:
                 self._pieces.add(message, buffers)

@@ -1,7 +1,9 @@
 """Scores under the bays of a stage, a row for each contestant, with the one that it picks."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
-from typing import Any, TypedDict
+from typing import TypedDict
 
 import anywidget
 import traitlets
@@ -18,7 +20,7 @@ class Cell(TypedDict):
     picked: bool
 
 
-class Row(TypedDict):
+class ScoreRow(TypedDict):
     """A contestant's name and decision, what its scores are called, and a cell for each bay but the first."""
 
     name: str
@@ -32,7 +34,7 @@ class Scoreboard(anywidget.AnyWidget):
 
     _esm = script("scoreboard.js")
 
-    rows: Any = traitlets.List().tag(sync=True)
+    rows: traitlets.List[ScoreRow] = traitlets.List().tag(sync=True)
     waiting = traitlets.Unicode().tag(sync=True)
     hint = traitlets.Unicode().tag(sync=True)
     colours = traitlets.List(traitlets.Unicode()).tag(sync=True)
@@ -45,6 +47,6 @@ class Scoreboard(anywidget.AnyWidget):
         self.add_class("wb-scoreboard")
         self.on_msg(lambda _widget, message, _buffers: on_choose(message["choose"]))
 
-    def show(self, rows: list[Row]) -> None:
+    def show(self, rows: list[ScoreRow]) -> None:
         """Replace the rows."""
         self.rows = rows

@@ -5,19 +5,23 @@ is released, so a transparent layer over the picture takes the input instead. Wh
 no WebGL, that layer draws the picture too.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 import anywidget
 import ipywidgets
 import numpy as np
 import pythreejs as three
 import traitlets
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.transform import Rotation
 
 from workbench.widgets import script
 from workbench.widgets.lifetime import close_tree
+
+Floats = NDArray[np.floating]
 
 _MAX_PIXELS = 2400
 
@@ -28,6 +32,18 @@ class Look(NamedTuple):
     colour: str
 
 
+class _FlatMesh(TypedDict):
+    """A mesh as the browser's ``drawFlat`` takes it: points and normals of float32, and faces of uint32."""
+
+    bay: int
+    points: bytes
+    normals: bytes
+    faces: bytes
+    colour: str
+    opacity: float
+    lit: bool
+
+
 class _Grip(anywidget.AnyWidget):
     _esm = script("stage.js")
 
@@ -35,11 +51,11 @@ class _Grip(anywidget.AnyWidget):
     extent = traitlets.Float(1).tag(sync=True)
     labels = traitlets.List(traitlets.Unicode()).tag(sync=True)
     caption = traitlets.Unicode().tag(sync=True)
-    handles: Any = traitlets.List().tag(sync=True)
-    dragged: Any = traitlets.List().tag(sync=True)
-    pixels: Any = traitlets.List([510, 190]).tag(sync=True)
+    handles: traitlets.List[list[float]] = traitlets.List().tag(sync=True)
+    dragged: traitlets.List[float] = traitlets.List(help="A handle's index, then its x, y and z.").tag(sync=True)
+    pixels: traitlets.List[int] = traitlets.List([510, 190]).tag(sync=True)
     flat = traitlets.Bool(False, help="Set by a browser that has no WebGL.").tag(sync=True)
-    meshes: Any = traitlets.List(help="What such a browser is to draw.").tag(sync=True)
+    meshes: traitlets.List[_FlatMesh] = traitlets.List(help="What such a browser is to draw.").tag(sync=True)
 
 
 class Stage(ipywidgets.Box):
@@ -60,28 +76,20 @@ class Stage(ipywidgets.Box):
     def __init__(
         self,
         colours: Sequence[str | Look],
-        on_turn: Callable[[NDArray[Any]], None],
-        on_move: Callable[[int, NDArray[Any]], None] = lambda index, position: None,
+        on_turn: Callable[[Floats], None],
+        on_move: Callable[[int, Floats], None] = lambda index, position: None,
         bays: int | None = None,
     ) -> None:
         self._bays = bays or len(colours)
         self._grip = _Grip()
         self._grip.add_class("wb-grip")
-        self._meshes = [
-            three.Mesh(
-                three.BufferGeometry(),
-                three.MeshBasicMaterial(color=colour.colour, side="DoubleSide")
-                if isinstance(colour, Look)
-                else three.MeshPhongMaterial(color=colour, specular="#3a3a3a", shininess=45, side="DoubleSide"),
-                frustumCulled=False,
-            )
-            for colour in colours
-        ]
+        self._meshes = [_empty_mesh(colour) for colour in colours]
         self._links = [ipywidgets.jsdlink((self._grip, "quaternion"), (mesh, "quaternion")) for mesh in self._meshes]
         # Lights are the camera's children, so that they stay with the viewer.
         key_light = three.DirectionalLight(position=(-4, 6, 0), intensity=0.75)
         self._camera = three.OrthographicCamera(near=0.1, far=20, position=(0, 0, 10), children=[key_light])
-        scene = three.Scene(children=[*self._meshes, self._camera, three.AmbientLight(intensity=0.42)], background=None)
+        fill_light = three.AmbientLight(intensity=0.42)
+        scene = three.Scene(children=[*self._meshes, self._camera, fill_light], background=None)
         self._renderer = three.Renderer(scene, self._camera, antialias=True, alpha=True, clearOpacity=0)
         super().__init__([self._renderer, self._grip])
         self.add_class("wb-stage")
@@ -93,17 +101,18 @@ class Stage(ipywidgets.Box):
         self._grip.observe(lambda change: on_move(change.new[0], np.array(change.new[1:])), "dragged")
 
     @property
-    def rotation(self) -> NDArray[Any]:
+    def rotation(self) -> Floats:
         """The matrix that takes an object's points to the viewer's frame."""
         return Rotation.from_quat(self._grip.quaternion).as_matrix()
 
-    def turn_to(self, rotation: NDArray[Any]) -> None:
+    def turn_to(self, rotation: Floats) -> None:
         """Turn every object. A rotation that came from the hand is not sent back, where it would fight the drag."""
         if not np.allclose(rotation, self.rotation, atol=1e-9):
             self._turned_by_hand = rotation
-            self._grip.quaternion = tuple(Rotation.from_matrix(rotation).as_quat().tolist())
+            quaternion = Rotation.from_matrix(rotation).as_quat()
+            self._grip.quaternion = tuple(quaternion.tolist())
 
-    def put(self, bay: int, points: NDArray[Any], normals: NDArray[Any], faces: NDArray[Any]) -> None:
+    def put(self, bay: int, points: Floats, normals: Floats, faces: NDArray[np.integer]) -> None:
         """Put a mesh in a bay. If it has the same faces as the last, only its points are sent."""
         mesh = self._meshes[bay]
         arrays = {"position": np.array(points, np.float32), "normal": np.array(normals, np.float32)}
@@ -120,7 +129,7 @@ class Stage(ipywidgets.Box):
             close_tree(old)
         self._send_flat()
 
-    def frame(self, extent: float, labels: Sequence[str], handles: Any = (), caption: str = "") -> None:
+    def frame(self, extent: float, labels: Sequence[str], handles: ArrayLike = (), caption: str = "") -> None:
         """Set the radius that a bay shows, its label, the first bay's points that can be dragged, and a caption."""
         with self._grip.hold_sync():
             self._grip.extent = extent
@@ -158,7 +167,7 @@ class Stage(ipywidgets.Box):
             drawn = [(index, mesh) for index, mesh in enumerate(self._meshes) if mesh.visible and mesh.geometry.index]
             self._grip.meshes = [_described(mesh, index % self._bays) for index, mesh in drawn]
 
-    def _report_turn(self, on_turn: Callable[[NDArray[Any]], None]) -> None:
+    def _report_turn(self, on_turn: Callable[[Floats], None]) -> None:
         if not np.allclose(self.rotation, self._turned_by_hand, atol=1e-9):
             self._turned_by_hand = self.rotation
             on_turn(self._turned_by_hand)
@@ -173,15 +182,23 @@ class Stage(ipywidgets.Box):
             self._camera.right = width / unit / 2
             self._camera.bottom = -height / unit / 2
             self._camera.top = height / unit / 2
-        for bay, mesh in enumerate(self._meshes):
-            mesh.position = (((bay % bays + 0.5) / bays - 0.5) * width / unit, 0, 0)
+        for index, mesh in enumerate(self._meshes):
+            share_across = (index % bays + 0.5) / bays
+            mesh.position = ((share_across - 0.5) * width / unit, 0, 0)
         with self._renderer.hold_sync():
             self._renderer.width = width
             self._renderer.height = height
 
 
-def _described(mesh: three.Mesh, bay: int) -> dict[str, Any]:
-    """A mesh as the browser's ``drawFlat`` takes it."""
+def _empty_mesh(colour: str | Look) -> three.Mesh:
+    if isinstance(colour, Look):
+        material = three.MeshBasicMaterial(color=colour.colour, side="DoubleSide")
+    else:
+        material = three.MeshPhongMaterial(color=colour, specular="#3a3a3a", shininess=45, side="DoubleSide")
+    return three.Mesh(three.BufferGeometry(), material, frustumCulled=False)
+
+
+def _described(mesh: three.Mesh, bay: int) -> _FlatMesh:
     return {
         "bay": bay,
         "points": mesh.geometry.attributes["position"].array.tobytes(),

@@ -4,12 +4,26 @@ They come in pieces, since one message over about 10 MB is dropped at the websoc
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import TypedDict
 
 import anywidget
 import traitlets
 
 from workbench.widgets import script
+
+
+class PieceMessage(TypedDict, total=False):
+    """What comes with a piece: the index of its file among those being sent, and that file's name."""
+
+    file: int
+    name: str
+
+
+class _Message(PieceMessage, total=False):
+    """An upload's size in bytes, then its pieces, then its end."""
+
+    begin: int
+    end: bool
 
 
 class Pieces:
@@ -18,7 +32,7 @@ class Pieces:
     def __init__(self) -> None:
         self._files: dict[int, tuple[str, bytearray]] = {}
 
-    def add(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
+    def add(self, message: PieceMessage, buffers: list[memoryview]) -> None:
         """Take in one piece."""
         _, content = self._files.setdefault(message["file"], (message["name"], bytearray()))
         content.extend(b"".join(buffers))
@@ -55,17 +69,20 @@ class Upload(anywidget.AnyWidget):
         self.add_class("wb-upload")
         self.on_msg(self._receive)
 
-    def _receive(self, _widget: Any, message: dict[str, Any], buffers: Any) -> None:
+    def _receive(self, _widget: object, message: _Message, buffers: list[memoryview]) -> None:
         try:
             if "begin" in message:
-                self._pieces = Pieces()
-                if message["begin"] > self.limit:
-                    size = message["begin"] / 1e6
-                    limit = self.limit / 1e6
-                    self._on_too_big(f"These files are {size:,.0f} MB, and an upload can be {limit:,.0f} MB.")
+                self._begin(message["begin"])
             elif "file" in message:
                 self._pieces.add(message, buffers)
             else:
                 self._on_files(self._pieces.take())
         finally:
             self.send({"received": True})
+
+    def _begin(self, total_bytes: int) -> None:
+        self._pieces = Pieces()
+        if total_bytes > self.limit:
+            size = total_bytes / 1e6
+            limit = self.limit / 1e6
+            self._on_too_big(f"These files are {size:,.0f} MB, and an upload can be {limit:,.0f} MB.")
