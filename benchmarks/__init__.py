@@ -1,5 +1,10 @@
-"""Timing, and the rows that the benchmarks print."""
+"""Timing, and the rows that the benchmarks print.
 
+A printed figure is always rounded against the workbench, so that a miss never reads as its target.
+"""
+
+import decimal
+import math
 import statistics
 import subprocess
 import sys
@@ -26,27 +31,80 @@ def in_new_process(code):
     return time.perf_counter() - start, int(printed.split()[-1]) / 1024
 
 
+def check_agreement(what, difference, tolerance):
+    """A ratio of times means nothing unless both sides did the same job."""
+    if not difference <= tolerance:
+        raise AssertionError(f"{what}: ours and the baseline's differ by {difference:.3g}, which is over {tolerance}.")
+
+
+def _three_figures(value, rounding):
+    # Through text, since the float nearest to 0.025 is a little more, and would round up.
+    return decimal.Context(prec=3, rounding=rounding).create_decimal(str(value))
+
+
+def _rounded_up(cost):
+    return _three_figures(cost, decimal.ROUND_CEILING)
+
+
+def _rounded_down(gain):
+    return _three_figures(gain, decimal.ROUND_FLOOR)
+
+
+def _plain(number):
+    return f"{number.normalize():,f}"
+
+
 def duration(value):
-    return f"{1000 * value:.3g} ms" if value < 1 else f"{value:.3g} s"
+    rounded = _rounded_up(value)
+    return f"{_plain(1000 * rounded)} ms" if rounded < 1 else f"{_plain(rounded)} s"
 
 
-def row(what, measured, target="", met=True):
-    print(f"| {what} | {measured} | {target}{'' if met else ' (missed)'} |", flush=True)
+def percentage(share):
+    return f"{_plain(100 * _rounded_up(share))}%"
+
+
+def row(what, measured, target="", met=True, note=""):
+    """``note`` says how a comparison is not like for like."""
+    if note:
+        measured = f"{measured} ({note})"
+    if not met:
+        target = f"{target} (missed)"
+    print(f"| {what} | {measured} | {target} |", flush=True)
 
 
 def within(what, value, limit):
     row(what, duration(value), f"≤ {duration(limit)}", value <= limit)
 
 
-def faster(what, ours, baseline, times, or_under=0):
-    target = f"≥ {times}×" + (f", or ≤ {duration(or_under)}" if or_under else "")
-    row(
-        what,
-        f"{duration(ours)}, {baseline / ours:,.0f}× the baseline",
-        target,
-        baseline / ours >= times or ours <= or_under,
-    )
+def faster(what, ours, baseline, times, or_under=0, note=""):
+    """Our speed as a multiple of the baseline's."""
+    ratio = baseline / ours
+    measured = f"{duration(ours)}, {_plain(_rounded_down(ratio))}× the baseline"
+    target = f"≥ {times}×"
+    if or_under:
+        target += f", or ≤ {duration(or_under)}"
+    row(what, measured, target, ratio >= times or ours <= or_under, note)
+
+
+def costs(what, ours, other, name, limit=None, note=""):
+    """Our time as a multiple of another."""
+    ratio = ours / other
+    measured = f"{duration(ours)}, {_plain(_rounded_up(ratio))}× {name}"
+    if limit is None:
+        row(what, measured, note=note)
+    else:
+        row(what, measured, f"≤ {limit}×", ratio <= limit, note)
+
+
+def on_two_cores(one, two, times):
+    ratio = one / two
+    measured = f"{duration(two)}, {_plain(_rounded_down(ratio))}× one core"
+    row("The same on two cores", measured, f"≥ {times}×", ratio >= times)
+
+
+def differs(what, share, limit, note=""):
+    row(what, percentage(share), f"≤ {percentage(limit)}", share <= limit, note)
 
 
 def memory(what, megabytes, limit):
-    row(what, f"{megabytes:.0f} MB", f"≤ {limit} MB", megabytes <= limit)
+    row(what, f"{math.ceil(megabytes)} MB", f"≤ {limit} MB", megabytes <= limit)

@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks import duration, memory, row, within
+from benchmarks import costs, duration, memory, row, within
 from tests.app_driver import AppPage
 from tests.jupyter_driver import jupyter_lab, kernel_processes, workbench_app
 from workbench.commands.launch import shipped_notebooks
@@ -99,12 +99,7 @@ def observer_lab(open_notebook):
     ]:
         nb.choose_tab(tab)
         took = key_to_repaint(nb, control, selector)
-        row(
-            f"Key to repaint: {what}",
-            f"{duration(took)}, {took / bare:.1f}× the bare figure",
-            "≤ 2.5×",
-            took <= 2.5 * bare,
-        )
+        costs(f"Key to repaint: {what}", took, bare, "the bare figure", 2.5)
     memory("The kernel after all that", peak_megabytes(nb.python("os.getpid()", "import os")), 400)
     nb.close()
 

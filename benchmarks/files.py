@@ -13,7 +13,7 @@ import pandas as pd
 import trimesh
 
 import workbench as wb
-from benchmarks import duration, in_new_process, memory, row, seconds, within
+from benchmarks import check_agreement, costs, duration, in_new_process, memory, row, seconds, within
 from tests.mesh_writers import Gltf
 from tests.run_tools import simulated_run
 from workbench.rendering.formats import gltf, obj, off, ply, stl
@@ -44,12 +44,16 @@ def tables(folder):
     ]:
         table.to_csv(folder / "long.csv", index=False, **style)
         ours = seconds(partial(quietly, folder / "long.csv"), 9)
-        ratio = ours / seconds(partial(pd.read_csv, folder / "long.csv", **style), 9)
-        row(f"`read_trials`, 100,000 rows, {name}", f"{duration(ours)}, {ratio:.1f}× `read_csv`", "≤ 3×", ratio <= 3)
+        peer = seconds(partial(pd.read_csv, folder / "long.csv", **style), 9)
+        costs(f"`read_trials`, 100,000 rows, {name}", ours, peer, "`read_csv`", 3, "which is told the format")
     (folder / "class").mkdir()
     for seed in range(300):
         simulated_run(folder / "class", f"student {seed}", seed)
     row("`read_trials` on 300 of our files", duration(seconds(partial(quietly, folder / "class"), 1)))
+
+
+def trimesh_mesh(content, kind):
+    return trimesh.load_mesh(io.BytesIO(content), kind, process=False)
 
 
 def meshes():
@@ -64,10 +68,11 @@ def meshes():
         content = ball.export(file_type=kind)
         content = content.encode() if isinstance(content, str) else content
         ours = seconds(partial(read, content), 1)
-        peer = seconds(
-            lambda kind=kind, content=content: trimesh.load_mesh(io.BytesIO(content), kind, process=False), 1
-        )
-        row(f"Parsing 327,680 triangles of {kind.upper()}", f"{duration(ours)}, {ours / peer:.2f}× trimesh's time")
+        peer = seconds(partial(trimesh_mesh, content, kind), 1)
+        _, faces = read(content)
+        check_agreement(f"Triangles of {kind}", abs(len(faces) - len(trimesh_mesh(content, kind).faces)), 0)
+        what = f"Parsing 327,680 triangles of {kind.upper()}"
+        costs(what, ours, peer, "trimesh's time", note="trimesh also builds a scene and a mesh")
 
 
 def small_files_that_claim_much(folder):

@@ -12,7 +12,7 @@ import psignifit
 from scipy.spatial.transform import Rotation
 
 import workbench as wb
-from benchmarks import duration, faster, in_new_process, row, seconds, within
+from benchmarks import check_agreement, costs, duration, faster, in_new_process, row, seconds, within
 from tests.run_tools import simulated_run
 
 
@@ -24,9 +24,17 @@ def fits():
         distinct, group = np.unique(shown, return_inverse=True)
         data = np.c_[distinct, np.bincount(group, correct), np.bincount(group)]
         with warnings.catch_warnings(action="ignore"):
-            peer = seconds(partial(psignifit.psignifit, data, experiment_type="2AFC"), 1)
+            peer_fit = partial(psignifit.psignifit, data, experiment_type="2AFC")
+            peer = seconds(peer_fit, 1)
+            peer_threshold, _ = peer_fit().threshold(0.75)
         ours = seconds(lambda shown=shown, correct=correct: wb.fit_psychometric(shown, correct, "normal").threshold())
-        faster(f"A fit with its interval, {trials} trials at {levels} levels", ours, peer, 20)
+        found = wb.fit_psychometric(shown, correct, "normal").threshold(0.75)
+        low, high = found.interval
+        check_agreement(
+            "Thresholds, as a share of our interval", abs(peer_threshold - found.value) / (high - low), 0.25
+        )
+        what = f"A fit with its interval, {trials} trials at {levels} levels"
+        faster(what, ours, peer, 20, note="psignifit, which also fits overdispersion")
     shown = rng.uniform(0.2, 3, 10**6)
     row(
         "A fit to a million trials",
@@ -58,12 +66,7 @@ open({str(folder / "time")!r}, "w").write(str(time.perf_counter() - start))
     thirty = to_plots(30)
     three_hundred = to_plots(300)
     within("Thirty files to the class's plots", thirty, 3)
-    row(
-        "300 files",
-        f"{duration(three_hundred)}, {three_hundred / thirty:.1f}× thirty",
-        "≤ 10×",
-        three_hundred <= 10 * thirty,
-    )
+    costs("300 files", three_hundred, thirty, "thirty", 10)
 
 
 def the_rest():
