@@ -12,21 +12,33 @@ import numpy as np
 import trimesh
 
 import workbench as wb
-from benchmarks import duration, faster, in_new_process, memory, row, seconds, within
+from benchmarks import (
+    check_agreement,
+    differs,
+    duration,
+    faster,
+    in_new_process,
+    memory,
+    on_two_cores,
+    row,
+    seconds,
+    within,
+)
+from benchmarks.baselines import rendering
 from benchmarks.baselines import view_complexity as baseline
 from workbench.complexity.design import NOISE_STEPS, Design, Objects, Settings
 from workbench.complexity.measure import measuring
 from workbench.rendering.raster import untiled
 
 
-def plain_panel(meshes, design, render):
+def plain_panel(meshes, design, render, precision):
     """The baseline's products and search on our views and noise, and the time that they take with this renderer."""
     arrays = [(np.array(m.vertices), np.array(m.vertex_normals), np.array(m.faces, np.int32)) for m in meshes]
     rotations = np.array([design.views(index, 0, design.settings.max_views) for index in range(3)])
     noise = (untiled(design.noise(600), 128) / np.float32(NOISE_STEPS)).reshape(600, -1)
     render(*arrays[0], rotations[0, :1], 128)
     start = time.perf_counter()
-    snrs = baseline.thresholds(*baseline.dot_products(arrays, rotations, noise, render))
+    snrs = baseline.thresholds(baseline.dot_products(arrays, rotations, noise, render), precision)
     return time.perf_counter() - start, snrs
 
 
@@ -35,12 +47,16 @@ def our_images(points, normals, faces, rotations, size):
     return wb.render(mesh, rotations, size).reshape(len(rotations), -1)
 
 
+def rms_difference(found, expected):
+    return np.sqrt(np.mean((found / expected - 1) ** 2))
+
+
 def panels():
     for name in ("geometric", "wires", "peas"):
         meshes = wb.object_set(name)
         design = Design(Objects(meshes), Settings())
-        slow = plain_panel(meshes, design, baseline.render)[0]
-        expected = plain_panel(meshes, design, our_images)[1]
+        slow, baseline_snrs = plain_panel(meshes, design, rendering.render, precision=0.01)
+        _, expected = plain_panel(meshes, design, our_images, precision=0.0025)
         seeds = iter(range(1, 99))
 
         def run(threads, meshes=meshes, seeds=seeds):
@@ -52,10 +68,12 @@ def panels():
         one = seconds(partial(run, 1), 3)
         os.sched_setaffinity(0, cores)
         two = seconds(partial(run, 2), 3)
-        faster(f"One full panel: {name}", one, slow, 8)
-        row("The same on two cores", f"{duration(two)}, {one / two:.2f}× one core", "≥ 1.7×", one / two >= 1.7)
-        error = np.sqrt(np.mean((wb.view_complexity(meshes, progress=False).snrs() / expected - 1) ** 2))
-        row("Its thresholds against plain evaluation", f"{error:.2%} rms", "≤ 1%", error <= 0.01)
+        snrs = wb.view_complexity(meshes, progress=False).snrs()
+        # With images from its own renderer, the baseline differs by up to 2%.
+        check_agreement(f"Thresholds of {name}", rms_difference(snrs, baseline_snrs), 0.03)
+        faster(f"One full panel: {name}", one, slow, 8, note="ours multiplies bytes, and the baseline float32")
+        on_two_cores(one, two, 1.7)
+        differs("Its thresholds against plain evaluation, rms", rms_difference(snrs, expected), 0.01)
 
 
 def scale():
@@ -100,7 +118,7 @@ def scans(folder):
             for simplify in (False, True)
         )
     change = np.abs(simplified.mean(axis=0) / whole.mean(axis=0) - 1).max()
-    row("The most that simplifying moves a mean threshold, to 1,024 views", f"{change:.1%}", "≤ 3%", change <= 0.03)
+    differs("The most that simplifying moves a mean threshold, to 1,024 views", change, 0.03)
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""Plain NumPy versions of each job, as a capable user would write them. Speed is stated as a ratio to these."""
+"""Plain NumPy versions of each job, as a careful user would write them. Speed is stated as a ratio to these."""

@@ -1,138 +1,123 @@
-"""Straightforward float32 BLAS implementation of Tjan & Legge (1998) view complexity.
+"""Tjan and Legge's (1998) view complexity, by float32 matrix products.
 
-Lengths are in half image widths (1.0 = 64 px).  With s = a/sigma the log likelihood of
-template T for stimulus aX + sigma N is  s^2 (X.T - T.T/2) + s N.T  (Eq. A3 corrected).
-SNR = s^2 * mean energy of the 24 test views of the block.
+With s = a/σ, the log likelihood of template T for the stimulus aX + σN is s² (X·T − T·T/2) + s N·T (Eq. A3,
+corrected). The SNR is s² × the mean energy of the test set's views.
 """
 
+from functools import partial
+from typing import NamedTuple
+
 import numpy as np
-from numba import njit
+from scipy import sparse
 
-SIZES = np.array([8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 24576])
-_UP, _LEFT = np.radians([21, 15])
-LIGHT = np.array([-np.sin(_LEFT) * np.cos(_UP), np.sin(_UP), np.cos(_LEFT) * np.cos(_UP)])
+from benchmarks.baselines.search import crossing
 
-
-# ---- orthographic Gouraud/Lambertian z-buffer renderer ----
-@njit(cache=True, fastmath=True, error_model="numpy", nogil=True)
-def render(verts, normals, faces, rots, size=128):
-    out = np.zeros((len(rots), size * size), np.uint8)
-    depth = np.empty(size * size, np.float32)
-    p = np.empty((len(verts), 4))  # column, row, depth, grey
-    half = size / 2
-    for view in range(len(rots)):
-        R = rots[view]
-        img = out[view]
-        depth[:] = -1e9
-        lx = LIGHT[0] * R[0, 0] + LIGHT[1] * R[1, 0] + LIGHT[2] * R[2, 0]
-        ly = LIGHT[0] * R[0, 1] + LIGHT[1] * R[1, 1] + LIGHT[2] * R[2, 1]
-        lz = LIGHT[0] * R[0, 2] + LIGHT[1] * R[1, 2] + LIGHT[2] * R[2, 2]
-        for i in range(len(verts)):
-            x = verts[i, 0]
-            y = verts[i, 1]
-            z = verts[i, 2]
-            p[i, 0] = half - 0.5 + half * (R[0, 0] * x + R[0, 1] * y + R[0, 2] * z)
-            p[i, 1] = half - 0.5 - half * (R[1, 0] * x + R[1, 1] * y + R[1, 2] * z)
-            p[i, 2] = R[2, 0] * x + R[2, 1] * y + R[2, 2] * z
-            p[i, 3] = 255 * max(0.0, normals[i, 0] * lx + normals[i, 1] * ly + normals[i, 2] * lz)
-        for f in range(len(faces)):
-            a = faces[f, 0]
-            b = faces[f, 1]
-            c = faces[f, 2]
-            ux = p[b, 0] - p[a, 0]
-            uy = p[b, 1] - p[a, 1]
-            vx = p[c, 0] - p[a, 0]
-            vy = p[c, 1] - p[a, 1]
-            area = ux * vy - uy * vx
-            if area > -1e-9:  # back face
-                continue
-            uz = p[b, 2] - p[a, 2]
-            vz = p[c, 2] - p[a, 2]
-            ug = p[b, 3] - p[a, 3]
-            vg = p[c, 3] - p[a, 3]
-            zx = (uz * vy - vz * uy) / area
-            zy = (vz * ux - uz * vx) / area
-            gx = (ug * vy - vg * uy) / area
-            gy = (vg * ux - ug * vx) / area
-            z0 = p[a, 2] - zx * p[a, 0] - zy * p[a, 1]
-            g0 = p[a, 3] - gx * p[a, 0] - gy * p[a, 1] + 0.5
-            if p[a, 1] > p[b, 1]:
-                a, b = b, a
-            if p[b, 1] > p[c, 1]:
-                b, c = c, b
-            if p[a, 1] > p[b, 1]:
-                a, b = b, a
-            xa = p[a, 0]
-            ya = p[a, 1]
-            xb = p[b, 0]
-            yb = p[b, 1]
-            xc = p[c, 0]
-            yc = p[c, 1]
-            sac = (xc - xa) / (yc - ya)
-            sab = (xb - xa) / max(yb - ya, 1e-12)
-            sbc = (xc - xb) / max(yc - yb, 1e-12)
-            for row in range(max(0, int(np.ceil(ya))), min(size, int(np.ceil(yc)))):
-                x0 = xa + sac * (row - ya)
-                x1 = xa + sab * (row - ya) if row < yb else xb + sbc * (row - yb)
-                for col in range(max(0, int(np.ceil(min(x0, x1)))), min(size, int(np.ceil(max(x0, x1))))):
-                    k = np.uint64(row * size + col)
-                    z = z0 + zx * col + zy * row
-                    if z > depth[k]:
-                        depth[k] = z
-                        img[k] = np.uint8(g0 + gx * col + gy * row)
-    return out
+SIZES = [8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 24576]
+TEST_SETS = 4
+VIEWS_IN_A_SET = 8
+TEST_VIEWS = TEST_SETS * VIEWS_IN_A_SET
+CRITERION = 0.79
+_VIEWS_AT_ONCE = 1024
+_SPARSE_BELOW = 0.05  # With a smaller share of the pixels lit, as for wires, a sparse product is quicker.
+_TERMS_AT_ONCE = 150_000  # They stay in the processor's cache.
 
 
-# ---- protocol ----
-def dot_products(meshes, rots, noise, render, size=128, chunk=1024):
-    """XT (96, 3, V), NT (trials, 3, V), TT (3, V).  Test views: the first 32 of each object."""
-    views = rots.shape[1]
-    X = np.vstack([render(*m, r[:32], size) for m, r in zip(meshes, rots, strict=False)]) / np.float32(255)
-    probes = np.vstack([X, noise])
-    dots = np.empty((len(probes), 3, views), np.float32)
-    TT = np.empty((3, views), np.float32)
-    for i, mesh in enumerate(meshes):
-        for j in range(0, views, chunk):
-            T = render(*mesh, rots[i, j : j + chunk], size)
-            T = T / np.float32(255)
-            dots[:, i, j : j + chunk] = probes @ T.T
-            TT[i, j : j + chunk] = np.einsum("ij,ij->i", T, T)
-    return dots[:96], dots[96:], TT
+class Products(NamedTuple):
+    """All that the observer needs of the images. The last two axes are the template's object and view."""
+
+    signal: np.ndarray
+    """X·T − T·T/2, for each object's test views in turn."""
+    noise: np.ndarray
+    """N·T, for each trial."""
+    energies: np.ndarray
+    """T·T."""
 
 
-def accuracy(s, A, NT, test, batch=4):
-    """Proportion correct at s = a/sigma.  A = XT - TT/2; trial t shows test view test[t]."""
-    s = np.float32(s)
+def dot_products(meshes, rotations, noise, render, size=128):
+    """The test views are each object's first 32."""
+    objects, views = rotations.shape[:2]
+    test_images = [render(*mesh, turns[:TEST_VIEWS], size) for mesh, turns in zip(meshes, rotations, strict=True)]
+    probes = np.vstack([np.vstack(test_images) / np.float32(255), noise])
+    products = np.empty((len(probes), objects, views), np.float32)
+    energies = np.empty((objects, views), np.float32)
+    for index, mesh in enumerate(meshes):
+        lit_share = np.mean(test_images[index] > 0)
+        multiply = _sparse_multiplier(probes) if lit_share < _SPARSE_BELOW else _dense_multiplier(probes, mesh[0], size)
+        for start in range(0, views, _VIEWS_AT_ONCE):
+            chunk = slice(start, start + _VIEWS_AT_ONCE)
+            images = render(*mesh, rotations[index, chunk], size)
+            products[:, index, chunk], energies[index, chunk] = multiply(images)
+    signal, noise_products = np.split(products, [objects * TEST_VIEWS])
+    return Products(signal - energies / 2, noise_products, energies)
+
+
+def _dense_multiplier(probes, points, size):
+    """A function from images to their products with the probes and their energies.
+
+    It takes only the disc that holds every view of the object, since the other pixels are always black.
+    """
+    radius = np.linalg.norm(points, axis=1).max() * size / 2
+    offsets = np.arange(size) - (size - 1) / 2
+    disc = np.flatnonzero(np.hypot(offsets[:, None], offsets) <= radius + 1)
+    scaled_probes = probes.take(disc, axis=1) / np.float32(255)
+
+    def multiply(images):
+        templates = images.take(disc, axis=1).astype(np.float32)
+        return scaled_probes @ templates.T, np.vecdot(templates, templates) / 255**2
+
+    return multiply
+
+
+def _sparse_multiplier(probes):
+    """The same, taking only each image's lit pixels."""
+    by_pixel = np.ascontiguousarray(probes.T)
+
+    def multiply(images):
+        lit = np.flatnonzero(images > 0)
+        greys = images.take(lit) / np.float32(255)
+        templates = sparse.csr_array((greys, np.divmod(lit, images.shape[1])), images.shape)
+        return (templates @ by_pixel).T, templates.power(2).sum(axis=1)
+
+    return multiply
+
+
+def proportion_correct(signal, noise, shown, energy, root_snr):
+    """Trial t shows row ``shown[t]`` of ``signal``."""
+    s = np.float32(root_snr / np.sqrt(energy))
+    batch = max(1, _TERMS_AT_ONCE // noise[0].size)
     right = 0
-    for t in range(0, len(test), batch):
-        x = test[t : t + batch]
-        z = s * s * A[x] + s * NT[t : t + batch]
-        z -= z.max(axis=(1, 2), keepdims=True)
-        np.maximum(z, -80, out=z)  # denormals would slow exp down
-        right += (np.exp(z, out=z).sum(2).argmax(1) == x // 32).sum()
-    return right / len(test)
+    for start in range(0, len(shown), batch):
+        trials = slice(start, start + batch)
+        logs = signal[shown[trials]]
+        logs *= s
+        logs += noise[trials]
+        logs -= logs.max(axis=(1, 2), keepdims=True)
+        logs *= s
+        np.maximum(logs, -80, out=logs)  # Denormal numbers would slow exp down.
+        likelihoods = np.exp(logs, out=logs).sum(axis=2)
+        right += np.count_nonzero(likelihoods.argmax(axis=1) == shown[trials] // TEST_VIEWS)
+    return right / len(shown)
 
 
-def thresholds(XT, NT, TT, criterion=0.79, steps=12):
-    """Threshold SNR (4 test sets, sizes) by bisection of log10 SNR in [-1, 4]."""
-    sizes = SIZES[TT.shape[1] >= SIZES]
-    A = XT - TT / 2
-    out = np.empty((4, len(sizes)))
-    t = np.arange(len(NT))
-    for k in range(4):
-        obj = (t + k) % 3
-        view = 8 * k + (t + k) // 3 % 8
-        energy = TT[obj, view].mean()
-        for m, n in enumerate(sizes):
-            first = 8 * k // n * n  # footnote 5: the task must hold the test views
-            task = np.s_[:, :, first : first + n]
-            lo = -1.0
-            hi = 4.0
-            for _ in range(steps):
-                mid = (lo + hi) / 2
-                if accuracy(np.sqrt(10**mid / energy), A[task], NT[task], 32 * obj + view) < criterion:
-                    lo = mid
-                else:
-                    hi = mid
-            out[k, m] = 10 ** ((lo + hi) / 2)
-    return out
+def thresholds(products, precision=0.01):
+    """Threshold SNRs (test sets, sizes), each bracketed to this share. A search starts where the last one ended."""
+    count, objects, _ = products.noise.shape
+    # The proportion rises in steps of one trial, and this is the middle of the step that reaches the criterion.
+    criterion = CRITERION - 0.5 / count
+    step = np.sqrt(1 + precision)
+    snrs = np.empty((TEST_SETS, len(SIZES)))
+    for test_set in range(TEST_SETS):
+        entries = np.arange(count) + test_set
+        first_view = VIEWS_IN_A_SET * test_set
+        shown_objects = entries % objects
+        shown_views = first_view + entries // objects % VIEWS_IN_A_SET
+        shown = TEST_VIEWS * shown_objects + shown_views
+        energy = products.energies[shown_objects, shown_views].mean()
+        root_snr = 4.0
+        for column, size in enumerate(SIZES):
+            first = first_view // size * size  # Footnote 5: the task must hold the test views.
+            stored = np.s_[..., first : first + size]
+            curve = partial(proportion_correct, products.signal[stored], products.noise[stored], shown, energy)
+            root_snr = crossing(curve, criterion, 1 / objects, root_snr, step)
+            snrs[test_set, column] = root_snr**2
+    return snrs
