@@ -13,6 +13,11 @@ from .psychophysics.statistics import wilcoxon as wilcoxon
 from .rendering.camera import render as render
 from .rendering.mesh_files import load_objects as load_objects
 from .shadows.inference import ShadowInference as ShadowInference
+from .simulation.curves import proportion_correct as proportion_correct
+from .simulation.protocols import ObserverError as ObserverError
+from .simulation.staircases import staircase as staircase
+from .simulation.sweeps import sweep as sweep
+from .simulation.thresholds import threshold as threshold
 from .trial_files.merging import read_trials as read_trials
 from .wires.observers.affine import AffineIdeal as AffineIdeal
 from .wires.observers.algebraic import LinearCombination as LinearCombination
@@ -21,7 +26,6 @@ from .wires.observers.control import NoMemory as NoMemory
 from .wires.observers.matching import AffineNearestNeighbor as AffineNearestNeighbor
 from .wires.observers.matching import NearestView as NearestView
 from .wires.observers.protocol import Explanation as Explanation
-from .wires.observers.protocol import ObserverError as ObserverError
 from .wires.observers.radial import GRBF as GRBF
 from .wires.observers.rigid import Ideal2D2D as Ideal2D2D
 from .wires.observers.sequential import Learning as Learning
@@ -29,14 +33,10 @@ from .wires.observers.sequential import Learning2D2D as Learning2D2D
 from .wires.observers.sequential import SimulatedPerson as SimulatedPerson
 from .wires.observers.solid import Ideal3D2D as Ideal3D2D
 from .wires.observers.solid import Ideal3D3D as Ideal3D3D
-from .wires.staircases import staircase as staircase
 from .wires.structure import recover_wire as recover_wire
 from .wires.structure import three_view_test as three_view_test
 from .wires.structure import two_view_test as two_view_test
-from .wires.sweeps import sweep as sweep
 from .wires.task import WireTask as WireTask
-from .wires.thresholds import proportion_correct as proportion_correct
-from .wires.thresholds import threshold as threshold
 from .wires.wire import Wire as Wire
 
 __version__: str

@@ -4,15 +4,16 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 from scipy import stats
 
 import workbench as wb
 from workbench import checks, typed
-from workbench.experiments.pooling import students_needed
 from workbench.experiments.runs import checked_name
-from workbench.experiments.wire_procedure import wire_of_class
+from workbench.psychophysics.power import students_needed
+from workbench.simulation.protocols import Observer
+from workbench.wires.experiment import wire_of_class
+from workbench.wires.observers.catalogue import PERSON_2D
 from workbench.wires.task import WireTask
 from workbench.wires.wire import TEACHING_WIRE
 
@@ -30,22 +31,39 @@ class Exercise:
 
 
 def class_task(class_code: str) -> WireTask:
-    """The task with the wire that this class learns in `Experiment`."""
+    """The task with the wire that a class learns in `Experiment`.
+
+    Parameters
+    ----------
+    class_code
+        Its spaces and letter case make no difference.
+
+    Returns
+    -------
+    WireTask
+        With the paper's noise and learned views.
+    """
     return WireTask(wire_of_class(checked_name("class code", class_code)))
 
 
-def check(name: str, answer: Any, class_code: str | None = None) -> None:
+def check(name: str, answer: object, class_code: str | None = None) -> None:
     """Say whether an answer is right, without giving it away. Leave ``...`` in place until you have one.
 
-    Two significant figures are always enough.
+    Parameters
+    ----------
+    name
+        Of the exercise, as its notebook gives it.
+    answer
+        A number or an `Estimate`, in the unit that the question asks for. Two significant figures are always enough.
+    class_code
+        For the assignment, whose answers differ from class to class.
     """
     if isinstance(class_code, int):
         raise TypeError(f"In Python a comma separates arguments. Write the answer with a point: {answer}.{class_code}")
     if isinstance(answer, str):
         answer = typed.number(answer)
-    exercise = (EXERCISES if class_code is None else ASSIGNMENT)[
-        checks.choice("exercise", name, EXERCISES if class_code is None else ASSIGNMENT)
-    ]
+    exercises = EXERCISES if class_code is None else ASSIGNMENT
+    exercise = exercises[checks.choice("exercise", name, exercises)]
     if answer is ...:
         print("Put your answer in place of the three dots, and run the cell again.")
         return
@@ -76,12 +94,12 @@ def _solved(name: str, class_code: str | None) -> float:
     return ASSIGNMENT[name].solve(class_task(class_code))
 
 
-def _threshold(task: WireTask, observer: Any, views: str) -> float:
+def _threshold(task: WireTask, observer: Observer, views: str) -> float:
     return wb.threshold(task, observer, views, _TRIALS).value
 
 
 def _efficiency(task: WireTask, views: str) -> float:
-    model, person = (_threshold(task, each, views) for each in (wb.AffineIdeal(), wb.SimulatedPerson()))
+    model, person = (_threshold(task, each, views) for each in (wb.AffineIdeal(), PERSON_2D))
     return wb.efficiency(model, person, task.target_sd).value
 
 

@@ -65,7 +65,7 @@ def complexity_experiments(max_views: int, seed: int, executor: Executor | None)
     by_criterion = {
         f"{criterion:.0%} correct": panels["geometric"].estimate(criterion) for criterion in tjan_legge_1998.CRITERIA
     }
-    in_context = {name: result.estimate() for name, result in panels.items() if " among " in name}
+    in_context = {name: result.estimate() for name, result in panels.items() if result.settings.focus is not None}
     return _curves(panels) + Report(
         f"Tjan & Legge (1998), on our rebuilt objects, with up to {max_views:,} views, 8 test sets and seed {seed}.\n"
         'VX depends on dimensions that were not published, so "not reproduced" means: not with ours.\n\n'
@@ -84,11 +84,13 @@ def complexity_beyond(max_views: int, seed: int, executor: Executor | None) -> R
     rows = []
     for name, result in panels.items():
         known, unknown = (result.snrs(known=known).mean(axis=0) for known in (True, False))
-        for size, low, high in list(zip(result.sizes, known, unknown, strict=True))[::-2][2::-1]:
+        every_other = list(zip(result.sizes, known, unknown, strict=True))[::-2]
+        for size, low, high in reversed(every_other[:3]):
             vx = str(result.estimate()) if size == max_views else ""
-            rows.append((name.split()[0], f"{size:,}", f"{low:.3g}", "never" if pd.isna(high) else f"{high:.3g}", vx))
+            rows.append((name, f"{size:,}", f"{low:.3g}", "never" if pd.isna(high) else f"{high:.3g}", vx))
     table = pd.DataFrame(rows, columns=["Set", "Views", "SNR, known views", "SNR, unknown views", "VX"])
-    return _curves(panels) + Report(f"Past the paper, our extension: up to {max_views:,} views.\n\n{markdown(table)}")
+    curves = _curves({f"{name} beyond": result for name, result in panels.items()})
+    return curves + Report(f"Past the paper, our extension: up to {max_views:,} views.\n\n{markdown(table)}")
 
 
 def claims_table(claims: Sequence[Claim]) -> pd.DataFrame:

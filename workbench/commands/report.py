@@ -1,8 +1,9 @@
 """What a command prints and writes, and the report on a user's meshes."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from pathlib import Path
-from typing import Any
+from typing import TypedDict, Unpack
 
 import plotly.io
 
@@ -12,6 +13,19 @@ from workbench.export import as_csv
 from workbench.plots import complexity
 from workbench.plots.report import Report
 from workbench.rendering.mesh_files import load_objects
+
+
+class _Options(TypedDict):
+    """What the command passes on to `view_complexity`."""
+
+    max_views: int
+    trials: int
+    seed: int
+    executor: Executor | None
+    test_sets: int
+    view_range: str
+    silhouette: bool
+    focus: int | None
 
 
 def publish(parts: Sequence[Callable[[], Report]], folder: Path | None) -> None:
@@ -36,7 +50,7 @@ def publish(parts: Sequence[Callable[[], Report]], folder: Path | None) -> None:
 
 
 def mesh_complexity(
-    files: Sequence[Path], criterion: float, equal_size: bool, up: str, size: int, **options: Any
+    files: Sequence[Path], criterion: float, equal_size: bool, up: str, size: int, **options: Unpack[_Options]
 ) -> Report:
     """The view complexity of a user's meshes."""
     if len(files) > 1:

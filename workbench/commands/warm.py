@@ -18,8 +18,8 @@ def compile_kernels() -> None:
 
 # These import for themselves, so that the first lab's kernels do not wait for pandas and trimesh.
 def _compile_observers() -> None:
+    from workbench.wires.observers.catalogue import OBSERVERS
     from workbench.wires.observers.protocol import explanation
-    from workbench.wires.studies import OBSERVERS
 
     for target_sd in (0.254, 0.01):
         task = wb.WireTask(wb.Wire.random(), target_sd)

@@ -1,24 +1,26 @@
 """One view-complexity experiment: its objects, its views, its noise and its trials."""
 
 import hashlib
-from dataclasses import dataclass, field
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
 
 import numpy as np
 import trimesh
+from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 from scipy.special import ndtri
 
 from workbench import checks
 from workbench.numerics import Array
 from workbench.numerics.rotations import random_rotations, seen_from
+from workbench.parameters import Declared, parameter
 from workbench.rendering.camera import EDGE, Camera
 from workbench.rendering.raster import tiled_pixels
 from workbench.rendering.surfaces import as_surface
 
-VIEW_RANGES = ("all", "frontal", "upright")
-PAPER_VIEWS = 24_576
+PAPER_MAX_VIEWS = 24_576
 TEST_VIEWS = 8
 """Of each object, in each test set."""
 CHUNK = 1024
@@ -35,26 +37,50 @@ _MAX_PROBE_BYTES = 200_000_000
 _VIEWS, _NOISE = range(2)
 
 
+def _checked_camera(_name: str, camera: Camera) -> Camera:
+    checks.integer("size", camera.size, 8, MAX_SIZE)
+    return camera
+
+
+def _checked_priors(_name: str, priors: ArrayLike) -> tuple[float, ...]:
+    return tuple(checks.positive("Each prior", prior) for prior in np.ravel(priors).tolist())
+
+
 @dataclass(frozen=True)
-class Settings:
-    """Everything but the objects that a result depends on. See `view_complexity`."""
+class Settings(Declared):
+    """Everything but the objects that a result depends on."""
 
-    max_views: int = PAPER_VIEWS
-    trials: int = 600
-    seed: int = 0
-    test_sets: int = 4
-    view_range: str = "all"
-    camera: Camera = field(default_factory=Camera)
-    priors: tuple[float, ...] | None = None
-    focus: int | None = None
-
-    def __post_init__(self) -> None:
-        checks.integer("max_views", self.max_views, TEST_VIEWS, MAX_VIEWS)
-        checks.integer("trials", self.trials, 2 * TEST_VIEWS, MAX_TRIALS)
-        checks.integer("seed", self.seed, 0)
-        checks.integer("test_sets", self.test_sets, 2, MAX_TEST_SETS)
-        checks.choice("view_range", self.view_range, VIEW_RANGES)
-        checks.integer("size", self.camera.size, 8, MAX_SIZE)
+    max_views: int = parameter(
+        PAPER_MAX_VIEWS,
+        "Most views",
+        "Where the curve ends. Tasks have 8, 16, 32 and so on views of each object, up to this.",
+        limits=(TEST_VIEWS, MAX_VIEWS),
+    )
+    trials: int = parameter(600, "Trials", "In each test set.", limits=(2 * TEST_VIEWS, MAX_TRIALS))
+    seed: int = parameter(0, "Seed", "Fixes the views and the noise.", limits=(0, math.inf))
+    test_sets: int = parameter(
+        4,
+        "Test sets",
+        "Each shows 8 views of every object, and more give VX a smaller error.",
+        limits=(2, MAX_TEST_SETS),
+        slider=(2, 32),
+    )
+    view_range: str = parameter(
+        "all",
+        "Views",
+        "The rotations that views are drawn from. The front is +z, and y is up.",
+        options={"All rotations": "all", "Front half": "frontal", "Front, upright": "upright"},
+    )
+    camera: Camera = parameter(Camera(), "Camera", "The images' size and light.", check=_checked_camera)
+    priors: tuple[float, ...] | None = parameter(
+        None, "Priors", "How often each object is shown. By default, equally.", check=_checked_priors
+    )
+    focus: int | None = parameter(
+        None,
+        "Focus",
+        "Vary one object's views alone, for its own VX in this context. It is that object's position.",
+        limits=(0, MAX_OBJECTS - 1),
+    )
 
     @property
     def sizes(self) -> list[int]:
@@ -65,7 +91,7 @@ class Settings:
 class Objects:
     """Checked meshes with their names. Two collections are equal if they would give the same images."""
 
-    def __init__(self, meshes: Any) -> None:
+    def __init__(self, meshes: Iterable[trimesh.Trimesh]) -> None:
         given = [meshes] if isinstance(meshes, trimesh.Trimesh | str) else list(meshes)
         names = [str(getattr(mesh, "metadata", {}).get("name") or f"object {i}") for i, mesh in enumerate(given, 1)]
         self.names = tuple(name if names.count(name) == 1 else f"{name} ({i})" for i, name in enumerate(names, 1))
@@ -147,6 +173,11 @@ class Design:
         ]
         return np.concatenate(blocks)[start % CHUNK :][: stop - start]
 
+    def stored_view_nearest(self, view: Array, index: int, count: int) -> Array:
+        """Of one object's first rotations, the one that is the smallest turn from this."""
+        stored = self.views(index, 0, count)
+        return stored[np.einsum("ij,kij->k", view, stored).argmax()]
+
     def images(self, index: int, start: int, stop: int) -> Array:
         """Those views' tiled images."""
         return self.settings.camera.tiled(self.objects.surfaces[index], self.views(index, start, stop))
@@ -166,13 +197,6 @@ class Design:
                 rng.bit_generator.random_raw(self.pixels // 4).view(np.uint16), out=pattern, mode="wrap"
             )
         return patterns
-
-
-def checked_priors(priors: Any) -> tuple[float, ...] | None:
-    """Return positive weights, or None for equal ones."""
-    return (
-        None if priors is None else tuple(checks.positive("Each prior", prior) for prior in np.ravel(priors).tolist())
-    )
 
 
 def indistinguishable(design: Design) -> str:

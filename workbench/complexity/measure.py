@@ -1,23 +1,15 @@
 """Measuring view complexity. Views are rendered, folded into running sums and dropped, so memory does not grow."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
-from typing import Any
 
 import numpy as np
+import trimesh
+from numpy.typing import ArrayLike
 
 from workbench.complexity.decisions import RULES, SNRS, accuracies
-from workbench.complexity.design import (
-    CHUNK,
-    PAPER_VIEWS,
-    TEST_VIEWS,
-    Design,
-    Objects,
-    Settings,
-    checked_priors,
-    indistinguishable,
-)
+from workbench.complexity.design import CHUNK, PAPER_MAX_VIEWS, TEST_VIEWS, Design, Objects, Settings, indistinguishable
 from workbench.complexity.evidence import Evidence, chunk_evidence, compare, evidence_in, probes_of
 from workbench.complexity.results import ComplexityResult
 from workbench.numerics import Array
@@ -29,8 +21,8 @@ Progress = Generator[tuple[float, ComplexityResult | None], None, None]
 
 
 def view_complexity(
-    objects: Any,
-    max_views: int = PAPER_VIEWS,
+    objects: Iterable[trimesh.Trimesh],
+    max_views: int = PAPER_MAX_VIEWS,
     trials: int = 600,
     seed: int = 0,
     executor: Executor | None = None,
@@ -38,9 +30,9 @@ def view_complexity(
     test_sets: int = 4,
     view_range: str = "all",
     size: int = 128,
-    light: Any = PAPER_LIGHT,
+    light: ArrayLike = PAPER_LIGHT,
     silhouette: bool = False,
-    priors: Any = None,
+    priors: tuple[float, ...] | None = None,
     focus: int | None = None,
     progress: bool = True,
 ) -> ComplexityResult:
@@ -52,10 +44,14 @@ def view_complexity(
         2 to 100 meshes, from `object_set` or `load_objects`.
     max_views
         Tasks have 8, 16, 32 and so on views of each object, up to this. Fewer are the first of the same views.
-    trials, test_sets
-        Each test set shows 8 views of each object in this many trials. More sets give VX a smaller error.
+    trials
+        In each test set.
+    seed
+        Fixes the views and the noise.
     executor
         Where the work runs: by default, on threads over the local cores. The numbers do not depend on it.
+    test_sets
+        Each shows 8 views of each object. More give VX a smaller error.
     view_range
         "all" rotations, the "frontal" hemisphere (around +z), or that hemisphere with y kept "upright".
     size, light, silhouette
@@ -67,6 +63,11 @@ def view_complexity(
     progress
         Whether to show a bar, once half a second has passed.
 
+    Returns
+    -------
+    ComplexityResult
+        Its ``estimate()`` is VX in views per object, ``thresholds()`` the SNRs, and ``plot()`` the curve.
+
     Examples
     --------
     >>> from workbench import object_set
@@ -75,10 +76,7 @@ def view_complexity(
     > 256
     """
     camera = Camera(size, light, silhouette)
-    design = Design(
-        Objects(objects),
-        Settings(max_views, trials, seed, test_sets, view_range, camera, checked_priors(priors), focus),
-    )
+    design = Design(Objects(objects), Settings(max_views, trials, seed, test_sets, view_range, camera, priors, focus))
     bar = progress_bar(1, progress, bar_format="{l_bar}{bar}| {elapsed}<{remaining}")
     with bar, closing(measuring(design, executor)) as steps:
         for share, so_far in steps:

@@ -2,16 +2,21 @@
 
 import math
 from dataclasses import asdict, dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 from workbench import __version__, checks
 from workbench.complexity.decisions import RULES, SNRS, crossing
 from workbench.complexity.design import Settings
 from workbench.numerics import Array
+from workbench.results import Summarised, figure_of
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 CRITERION = 0.79
 PLATEAU_GAP = 1.10
@@ -27,12 +32,12 @@ class Bilinear(NamedTuple):
     slope: float
     r: float
 
-    def __call__(self, views: Any) -> Array:
+    def __call__(self, views: ArrayLike) -> Array:
         """The fitted SNR."""
         return self.plateau + self.slope * np.minimum(np.log10(views) - self.breakpoint, 0)
 
 
-def fit_bilinear(views: Any, snrs: Any) -> Bilinear:
+def fit_bilinear(views: ArrayLike, snrs: ArrayLike) -> Bilinear:
     """The least-squares fit, found exactly. An iterative search stops in a local minimum on a quarter of curves.
 
     The best breakpoint is a data point, or where a line through the first few meets the mean of the rest.
@@ -59,7 +64,7 @@ def _line(x: Array, y: Array) -> tuple[float, float]:
 
 
 @dataclass(frozen=True)
-class Complexity:
+class Complexity(Summarised):
     """An estimate of view complexity, VX.
 
     Attributes
@@ -110,7 +115,7 @@ class Complexity:
 
 
 @dataclass(frozen=True, eq=False)
-class ComplexityResult:
+class ComplexityResult(Summarised):
     """The outcome of `view_complexity`, from which thresholds at any criterion are read at once.
 
     Attributes
@@ -136,27 +141,56 @@ class ComplexityResult:
         return list(self.sizes) == self.settings.sizes
 
     def snrs(self, criterion: float = CRITERION, rule: str = "ideal", known: bool = True) -> Array:
-        """The numbers of `thresholds`, as (test sets, sizes)."""
+        """The numbers of `thresholds`, as an array.
+
+        Parameters
+        ----------
+        criterion, rule, known
+            As in `thresholds`.
+
+        Returns
+        -------
+        numpy.ndarray
+            SNRs, (test sets, sizes).
+        """
         check_criterion(criterion, len(self.names), self.settings.priors)
         chosen = self.proportions[:, RULES.index(checks.choice("rule", rule, RULES)), int(checks.flag("known", known))]
         return crossing(chosen, criterion).T
 
     def thresholds(self, criterion: float = CRITERION, rule: str = "ideal", known: bool = True) -> pd.DataFrame:
-        """The threshold `snr` for each `test_set` and number of `views`; NaN where the criterion is not reached.
+        """The signal-to-noise ratios that the observer needs.
 
         Parameters
         ----------
+        criterion
+            The proportion correct, between chance and 1.
         rule
             "ideal" sums over each object's views (Eq. 1), and "nearest" takes the best one.
         known
             If false, the view that is shown is not among those stored.
+
+        Returns
+        -------
+        DataFrame
+            The `snr` for each `test_set` and number of `views`; NaN where the criterion is not reached.
         """
         snrs = self.snrs(criterion, rule, known)
         test_set, views = np.meshgrid(np.arange(len(snrs)), self.sizes, indexing="ij")
         return pd.DataFrame({"test_set": test_set.ravel(), "views": views.ravel(), "snr": snrs.ravel()})
 
     def estimate(self, criterion: float = CRITERION) -> Complexity:
-        """VX at a criterion, from the ideal observer's thresholds."""
+        """VX, from the ideal observer's thresholds.
+
+        Parameters
+        ----------
+        criterion
+            The proportion correct, between chance and 1.
+
+        Returns
+        -------
+        Complexity
+            Its ``views`` is VX in views per object, or NaN without a plateau.
+        """
         snrs = self.snrs(criterion)
         unknown = self.snrs(criterion, known=False)
         if self.problem:
@@ -180,7 +214,18 @@ class ComplexityResult:
         )
 
     def table(self, criterion: float = CRITERION) -> pd.DataFrame:
-        """Every rule's thresholds, with the VX and all that is needed to compute them again."""
+        """All of its numbers.
+
+        Parameters
+        ----------
+        criterion
+            The proportion correct, between chance and 1.
+
+        Returns
+        -------
+        DataFrame
+            Every rule's threshold SNRs, with the VX and all that is needed to compute them again.
+        """
         table = self.thresholds(criterion).assign(
             snr_unknown_views=self.snrs(criterion, known=False).ravel(),
             snr_nearest=self.snrs(criterion, "nearest").ravel(),
@@ -199,10 +244,45 @@ class ComplexityResult:
             **{k: str(v) if isinstance(v, tuple) else v for k, v in recorded.items()}, version=self.version
         )
 
+    def plot(self, criterion: float = CRITERION) -> "Figure":
+        """Draw the thresholds against the number of views, with the fit and VX.
+
+        Parameters
+        ----------
+        criterion
+            The proportion correct, between chance and 1.
+
+        Returns
+        -------
+        plotly.graph_objects.Figure
+            See `Staircase.plot` on saving it.
+        """
+        return figure_of(self, criterion)
+
+    def __str__(self) -> str:
+        settings = self.settings
+        criterion = max(CRITERION, least_criterion(len(self.names), settings.priors))
+        return (
+            f"View complexity of {', '.join(self.names)} at {criterion:.0%} correct: {self.estimate(criterion)}\n"
+            f"Up to {settings.max_views:,} views, {settings.test_sets} test sets of {settings.trials:,} trials, "
+            f"seed {settings.seed}, version {self.version}"
+        )
+
+
+def least_criterion(objects: int, priors: tuple[float, ...] | None = None) -> float:
+    """A proportion a little above chance, in steps of 5% where there is room."""
+    chance = _chance(objects, priors)
+    rounded = math.ceil(20 * chance + 0.5) / 20
+    return rounded if rounded < 1 else (1 + chance) / 2
+
+
+def _chance(objects: int, priors: tuple[float, ...] | None) -> float:
+    return max(priors) / sum(priors) if priors else 1 / objects
+
 
 def check_criterion(criterion: float, objects: int, priors: tuple[float, ...] | None = None) -> float:
     """Return a proportion correct that takes more than guessing."""
-    chance = max(priors) / sum(priors) if priors else 1 / objects
+    chance = _chance(objects, priors)
     if not chance + 1e-9 < checks.number("criterion", criterion) < 1:
         raise ValueError(f"criterion must be above chance, which is {chance:.3g} here, and below 1, not {criterion:g}.")
     return float(criterion)

@@ -1,1 +1,1 @@
-"""Experiments on people: what to show next, the record of a run, and what it comes to."""
+"""Experiments on people: what to show next, the record of a run, and a class's result. It names no task."""

@@ -1,79 +1,92 @@
-"""What every experiment has: pages to read, then practice and test trials."""
+"""What every experiment has: pages to read, then practice and test trials, and its own analysis.
+
+A subclass that sets ``name`` can be run, and its files read, as soon as it is defined. Ours are found in the
+modules of the tasks' packages whose names end in ``experiment``.
+"""
 
 import hashlib
+import importlib
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import ClassVar, Self
 
-from workbench.numerics import Array
-from workbench.shadows.scene import Frames
+from workbench import checks
+from workbench.experiments.outcomes import Outcome
+from workbench.experiments.records import Record, TrialRow
+from workbench.experiments.screens import Choice, Question, Screen
+from workbench.simulation.observers import is_ours
+from workbench.simulation.protocols import Observer
 
-Row = Mapping[str, Any]
-
-
-class Choice(NamedTuple):
-    """A response: what is recorded, what its button says, and its keys."""
-
-    value: str
-    label: str
-    keys: tuple[str, ...]
-
-
-CONTINUE = (Choice("continue", "Continue (space)", (" ", "Enter")),)
-
-
-@dataclass(frozen=True)
-class Screen:
-    """All that the browser is told. Images are square, in sRGB bytes.
-
-    Where size is to be judged, ``one_size`` has the images drawn as large as on every other such screen.
-    """
-
-    heading: str
-    text: str = ""
-    images: Sequence[Array] = ()
-    captions: Sequence[str] = ()
-    film: Frames | None = None
-    choices: Sequence[Choice] = CONTINUE
-    one_size: bool = False
-
-
-@dataclass(frozen=True)
-class Question:
-    """A trial. ``secret`` holds the columns that would give its answer away, which is in ``secret["answer"]``."""
-
-    condition: str
-    level: float
-    secret: Row
-    screen: Callable[[], Screen]
+_BY_NAME: dict[str, type["Procedure"]] = {}
 
 
 class Procedure(ABC):
-    """One person's experiment. Every trial follows from the seed and the answers so far, so a run can be rebuilt."""
+    """One person's experiment. Every trial follows from the seed and the answers so far, so a run can be rebuilt.
 
+    Attributes
+    ----------
+    name, title
+        What its files call it, in lower-case letters, and its heading.
+    default_trials, practice
+        The numbers of test trials and of trials with feedback.
+    conditions, choices
+        What the file's `condition` can be, and the responses.
+    observers
+        The names of the models that a person can be set against.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
     default_trials: ClassVar[int]
-    practice: ClassVar[int]
-    conditions: ClassVar[tuple[str, ...]]
-    responses: ClassVar[tuple[str, ...]]
+    practice: ClassVar[int] = 0
+    conditions: ClassVar[tuple[str, ...]] = ("test",)
+    choices: ClassVar[Sequence[Choice]]
+    observers: ClassVar[Collection[str]] = ()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "name" not in vars(cls):
+            return
+        if not re.fullmatch("[a-z]+", cls.name):
+            raise ValueError(f"An experiment's name must be one word of the letters a to z, not {cls.name!r}.")
+        if not is_ours(cls) and is_ours(procedures().get(cls.name, cls)):
+            raise ValueError(f"{cls.name!r} is one of the workbench's experiments. Give yours another name.")
+        _BY_NAME[cls.name] = cls
 
     def __init__(self, seed: int, trials: int) -> None:
         self.seed = seed
         self.trials = trials
 
     @classmethod
-    def for_class(cls, class_code: str, seed: int, trials: int, kind: str) -> "Procedure":
-        """A new run, with the objects that everyone with this class code gets."""
+    def for_class(cls, class_code: str, seed: int, trials: int, kind: str | None) -> Self:
+        """A new run, with the objects that everyone with this class code gets, of this kind if it has several."""
         return cls(seed, trials)
 
     @classmethod
-    def from_row(cls, row: Row) -> "Procedure":
+    def from_row(cls, row: TrialRow) -> Self:
         """The procedure of a recorded run."""
         return cls(int(row["seed"]), int(row["trials"]))
 
-    def constants(self) -> Row:
+    @classmethod
+    def usual_observer(cls) -> str:
+        """The one of its `observers` that a class is first set against."""
+        return next(iter(cls.observers), "")
+
+    @property
+    def objects(self) -> Hashable:
+        """Equal for runs that showed the same objects, and so share their models' results."""
+        return self.name
+
+    def constants(self) -> TrialRow:
         """Its own columns that are the same in every row."""
         return {}
+
+    def settings(self) -> dict[str, float]:
+        """The numbers among those."""
+        return {name: value for name, value in self.constants().items() if not isinstance(value, str)}
 
     @abstractmethod
     def introduction(self) -> list[Screen]:
@@ -91,8 +104,30 @@ class Procedure(ABC):
         """What to say between the practice and the test."""
         return f"{self.trials} trials, without feedback. They are meant to be hard: expect to miss about one in four."
 
-    def learn(self, row: Row) -> None:  # noqa: B027
+    def learn(self, row: TrialRow) -> None:  # noqa: B027
         """Take in an answered test trial."""
+
+    def answering(self, observer: Observer) -> Callable[[int, Question], str]:
+        """A model's response to each numbered trial in turn."""
+        raise ValueError(f"A model cannot take the {self.name} test.")
+
+    @abstractmethod
+    def outcome(self, record: Record) -> Outcome:
+        """Analyse a recorded run of this procedure."""
+
+    def prepare(self, observers: Sequence[str]) -> None:  # noqa: B027
+        """Simulate and remember what pooling against these observers will need."""
+
+
+def procedures() -> Mapping[str, type[Procedure]]:
+    """Every experiment, by name."""
+    _import_ours()
+    return _BY_NAME
+
+
+def procedure_named(name: str) -> type[Procedure]:
+    """One experiment, or an error that lists them."""
+    return procedures()[checks.choice("task", name, procedures())]
 
 
 def class_key(class_code: str) -> str:
@@ -103,3 +138,9 @@ def class_key(class_code: str) -> str:
 def class_seed(class_code: str) -> int:
     """A seed from a class code."""
     return int.from_bytes(hashlib.sha256(class_key(class_code).encode()).digest()[:4])
+
+
+@cache
+def _import_ours() -> None:
+    for path in sorted(Path(__file__).parents[1].glob("*/*experiment.py")):
+        importlib.import_module(f"workbench.{path.parent.name}.{path.stem}")

@@ -2,37 +2,55 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
-from workbench import checks
-from workbench.experiments.outcomes import Outcome, outcome_of
+from workbench import __version__, checks
+from workbench.experiments.outcomes import Outcome, Pooled, label_of
+from workbench.experiments.pooling import pooled
 from workbench.experiments.procedure import class_key
-from workbench.experiments.records import Record, parse_records
-from workbench.experiments.runs import Run
-from workbench.psychophysics.comparison import ratio
-from workbench.psychophysics.estimate import Estimate
-from workbench.trial_files.paths import files_in, read_bytes
-from workbench.wires.observers.affine import AffineIdeal
-from workbench.wires.observers.sequential import SimulatedPerson
+from workbench.experiments.reading import outcome_of, parse_records
+from workbench.experiments.records import Record
+from workbench.results import Summarised
+from workbench.trial_files.paths import Paths, files_in, read_bytes
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 OTHER_CLASS = "other class"
 
 
 @dataclass(frozen=True)
-class Roster:
-    """Runs that have been read, and what was wrong with the files that could not be."""
+class Roster(Summarised):
+    """Runs that have been read.
 
-    outcomes: tuple[Outcome, ...] = ()
+    Attributes
+    ----------
+    outcomes
+        Each run's result.
+    problems
+        What was wrong with each file that could not be read.
+    """
+
+    outcomes: tuple[Outcome, ...] = field(default=(), repr=False)
     problems: tuple[str, ...] = ()
 
     def with_files(self, files: Iterable[tuple[str, bytes | Path]]) -> "Roster":
-        """These and more: names with their content, or with their path."""
+        """Read more files.
+
+        Parameters
+        ----------
+        files
+            Names, each with its content or its path.
+
+        Returns
+        -------
+        Roster
+            These runs and theirs.
+        """
         outcomes = list(self.outcomes)
         problems = list(self.problems)
         for name, source in files:
@@ -48,11 +66,16 @@ class Roster:
         return Roster(tuple(outcomes), tuple(problems))
 
     def flags(self) -> list[str]:
-        """For each run, nothing or the first of these that holds.
+        """Why each run should not count.
 
         "duplicate": another copy of a run. "other class": its class code is not its task's commonest.
         "unfinished". "chance-level". "same pseudonym": a later run under exactly the name of one that counts,
         which may be that student again or another.
+
+        Returns
+        -------
+        list of str
+            For each run, nothing or the first of those that holds.
         """
         records = [outcome.record for outcome in self.outcomes]
         classes = _commonest_classes(records)
@@ -75,7 +98,13 @@ class Roster:
         return flags
 
     def labels(self) -> list[str]:
-        """A distinct name for each run, with its flag."""
+        """What `ClassResults` calls the runs.
+
+        Returns
+        -------
+        list of str
+            A distinct name for each, with its flag.
+        """
         first_task: dict[str, str] = {}
         uses: Counter[str] = Counter()
         labels: dict[str, None] = {}
@@ -92,7 +121,19 @@ class Roster:
         return list(labels)
 
     def table(self, included: Sequence[bool] | None = None) -> pd.DataFrame:
-        """A row for each run, condition and observer. Unless told otherwise, flagged runs are not `included`."""
+        """Every threshold and efficiency.
+
+        Parameters
+        ----------
+        included
+            For each run, what its column of that name says. By default, whether it has no flag.
+
+        Returns
+        -------
+        DataFrame
+            A row for each run, condition and observer. Thresholds are in the unit of the files' `level`, and
+            efficiencies are ratios. Each has a 95% interval, and the run's settings and our version follow.
+        """
         flags = self.flags()
         counted = [not flag for flag in flags] if included is None else included
         rows = []
@@ -100,35 +141,71 @@ class Roster:
             record = outcome.record
             who = {name: getattr(record, name) for name in ("task", "pseudonym", "class_code", "run", "file")}
             who |= {"simulated": record.simulated, "flag": flag, "included": counts}
-            rows += [who | row for row in _rows(outcome)]
+            settings = outcome.procedure.settings() | {"seed": outcome.procedure.seed, "version": __version__}
+            rows += [who | row | settings for row in outcome.rows()]
         return pd.DataFrame(rows)
 
+    def pooled(self, task: str | None = None, observer: str | None = None) -> Pooled:
+        """The class's result, from the runs that have no flag.
 
-def read_class(paths: Any) -> Roster:
-    """Read a class's trial files, or folders of them. ``table()`` has every threshold and efficiency.
+        Parameters
+        ----------
+        task
+            The name of the experiment whose runs are pooled. By default, the task with the most.
+        observer
+            The name, as in `table`, of the model that efficiency is against. By default, the task's usual one.
 
-    Examples
-    --------
-    >>> simulated_class(students=2).table()["efficiency"].shape
-    (32,)
+        Returns
+        -------
+        Pooled
+            It prints as a sentence, and has ``plot()``. For a staircase, ``mean`` has the efficiencies by condition.
+        """
+        counted = [each for each, flag in zip(self.outcomes, self.flags(), strict=True) if not flag]
+        tasks = Counter(each.record.task for each in counted)
+        if not tasks:
+            raise ValueError(f"There are no runs to pool. {self}")
+        chosen = tasks.most_common(1)[0][0] if task is None else checks.choice("task", task, tasks)
+        return pooled([each for each in counted if each.record.task == chosen], observer)
+
+    def plot(self, task: str | None = None, observer: str | None = None) -> "Figure":
+        """Draw each run's result and the class's.
+
+        Parameters
+        ----------
+        task, observer
+            As in `pooled`.
+
+        Returns
+        -------
+        plotly.graph_objects.Figure
+            See `Staircase.plot` on saving it.
+        """
+        return self.pooled(task, observer).plot()
+
+    def __str__(self) -> str:
+        by_task: dict[str, list[Outcome]] = {}
+        for outcome in self.outcomes:
+            by_task.setdefault(outcome.record.task, []).append(outcome)
+        lines = [f"{task}: {label_of(outcomes)}" for task, outcomes in by_task.items()] or ["No run was read."]
+        if flags := Counter(filter(None, self.flags())):
+            lines.append(f"Flagged and left out: {', '.join(f'{count} {flag}' for flag, count in flags.items())}")
+        return "\n".join([*lines, *(f"Not read: {problem}" for problem in self.problems)])
+
+
+def read_class(paths: Paths) -> Roster:
+    """Read a class's trial files from `Experiment`. A file that cannot be read is named, and the rest load.
+
+    Parameters
+    ----------
+    paths
+        Files, or folders of them.
+
+    Returns
+    -------
+    Roster
+        Its ``table()`` has every threshold and efficiency, and ``pooled()`` and ``plot()`` the class's result.
     """
     return Roster().with_files((path.name, path) for path in files_in(paths))
-
-
-@lru_cache(maxsize=2)
-def simulated_class(students: int = 30, seed: int = 0) -> Roster:
-    """Students who are only the paper's affine observer, with internal noise of about 0.5 cm.
-
-    They know nothing of 3D.
-    """
-    rng = checks.generator(seed)
-    noises = 0.5 * np.exp(0.25 * rng.standard_normal(checks.integer("students", students, 1, 1000)))
-    seeds = rng.integers(10**9, size=students)
-    outcomes = []
-    for number, (noise, own_seed) in enumerate(zip(noises, seeds, strict=True), 1):
-        run = Run.begin("wires", f"simulated {number}", "simulated", None, seed=int(own_seed), source="simulated")
-        outcomes.append(outcome_of(run.simulate(SimulatedPerson(AffineIdeal(), noise))))
-    return Roster(tuple(outcomes))
 
 
 def _commonest_classes(records: Sequence[Record]) -> dict[str, str]:
@@ -143,18 +220,3 @@ def _label(record: Record, flag: str) -> str:
     if flag == OTHER_CLASS:
         return f"{record.pseudonym} [{flag}: {record.class_code}]"
     return f"{record.pseudonym} [{flag}]" if flag else record.pseudonym
-
-
-def _rows(outcome: Outcome) -> list[dict[str, Any]]:
-    rows = [{"condition": name, "proportion_yes": share} for name, share in outcome.yes.items()]
-    for name, track in outcome.tracks.items():
-        own = {"kind": outcome.kind, "condition": name, "trials": len(track.levels)}
-        own |= _columns("threshold", track.threshold)
-        for observer in outcome.observers:
-            efficiency = ratio(outcome.model(observer)[name], track.signal)
-            rows.append(own | {"observer": observer} | _columns("efficiency", efficiency))
-    return rows
-
-
-def _columns(name: str, found: Estimate) -> dict[str, float]:
-    return {name: found.value, f"{name}_low": found.interval[0], f"{name}_high": found.interval[1]}

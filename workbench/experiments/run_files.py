@@ -4,7 +4,8 @@ import codecs
 import os
 from pathlib import Path
 
-from workbench.experiments.records import Record, parse_records
+from workbench.experiments.reading import parse_records
+from workbench.experiments.records import Record
 from workbench.export import file_stem, unused_name
 from workbench.trial_files.paths import read_bytes
 

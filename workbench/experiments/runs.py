@@ -1,21 +1,20 @@
 """A run in progress: the screen to show, and each answer written as it comes."""
 
-import json
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-import numpy as np
-
 from workbench import __version__, checks
-from workbench.experiments.procedure import CONTINUE, Procedure, Row, Screen
-from workbench.experiments.records import MAX_TRIALS, PROCEDURES, Record, as_lines, procedure_of
+from workbench.experiments.procedure import Procedure, procedure_named
+from workbench.experiments.reading import procedure_of
+from workbench.experiments.records import MAX_TRIALS, Record, TrialRow, as_lines
 from workbench.experiments.run_files import RunFile
+from workbench.experiments.screens import CONTINUE, Screen
 from workbench.export import file_stem
+from workbench.simulation.protocols import Observer
 from workbench.trial_files.own_format import FORMAT
-from workbench.wires.observers.protocol import Observer, begin_run, dimensions
 
 MAX_NAME = 40
 _IDENTITY = ("task", "run", "pseudonym", "class_code", "source", "seed", "trials", "started")
@@ -31,7 +30,9 @@ class Run:
         Why the file lacks the latest answers, if it does. The run goes on, and each answer tries them all again.
     """
 
-    def __init__(self, procedure: Procedure, identity: Row, folder: Path | None, rows: Sequence[Row] = ()) -> None:
+    def __init__(
+        self, procedure: Procedure, identity: TrialRow, folder: Path | None, rows: Sequence[TrialRow] = ()
+    ) -> None:
         self._procedure = procedure
         self.rows = list(rows)
         self._constants = {**identity, **procedure.constants(), "software": __version__, "format": FORMAT}
@@ -52,12 +53,12 @@ class Run:
         class_code: str,
         folder: Path | None,
         trials: int | None = None,
-        kind: str = "irregular",
+        kind: str | None = None,
         seed: int | None = None,
         source: str = "person",
     ) -> "Run":
         """A new run. Unless a seed is given, its trials are its own."""
-        kind_of = PROCEDURES[checks.choice("task", task, PROCEDURES)]
+        kind_of = procedure_named(task)
         trials = checks.integer("trials", kind_of.default_trials if trials is None else trials, 4, MAX_TRIALS)
         drawn = secrets.randbelow(10**9) if seed is None else checks.integer("seed", seed, 0, 10**9)
         pseudonym = checked_name("pseudonym", pseudonym)
@@ -73,10 +74,8 @@ class Run:
         """Go on with a recorded run, in its own file if that ends where the record does, and otherwise in a new one."""
         procedure = procedure_of(record.rows[0])
         first = record.rows[0]
-        if [row["trial"] for row in record.rows] != [
-            *range(1, procedure.practice + 1),
-            *range(1, procedure.trials + 1),
-        ][: len(record.rows)]:
+        planned = [*range(1, procedure.practice + 1), *range(1, procedure.trials + 1)]
+        if [row["trial"] for row in record.rows] != planned[: len(record.rows)]:
             raise ValueError(f"{record.file} has lost some of its rows, so its run cannot go on. Start a new one.")
         run = cls(procedure, {name: first.get(name) for name in _IDENTITY}, folder, record.rows)
         assert run._file is not None
@@ -130,7 +129,7 @@ class Run:
         return max(len(self.rows) - self._procedure.practice, 0), self._procedure.trials
 
     @property
-    def open_row(self) -> Row | None:
+    def open_row(self) -> TrialRow | None:
         """The row of the trial on show, without its response or anything that gives its answer away."""
         if self._pages or self.finished:
             return None
@@ -169,18 +168,14 @@ class Run:
             self._question = self._procedure.question(len(self.rows))
 
     def simulate(self, observer: Observer) -> Record:
-        """Let a model answer the rest of a run of the wire task."""
-        task = self._procedure.task  # type: ignore[attr-defined]
-        choose = begin_run(task, observer, checks.generator(self._procedure.seed, 2))
+        """Let a model answer the rest of the trials."""
+        respond = self._procedure.answering(observer)
         while not self.finished:
-            left, right = (
-                np.array([json.loads(self._question.secret[side])])[..., : dimensions(observer)]
-                for side in ("left", "right")
-            )
-            self.respond("left" if choose(left, right)[0] > 0 else "right")
+            self._pages.clear()
+            self.respond(respond(len(self.rows), self._question))
         return self.record
 
-    def _feedback(self, row: Row) -> list[Screen]:
+    def _feedback(self, row: TrialRow) -> list[Screen]:
         heading = "✓ Correct" if row["correct"] else "✗ Incorrect"
         captions = self._procedure.revealed(row["answer"])
         pages = [replace(self._question.screen(), heading=heading, captions=captions, choices=CONTINUE)]

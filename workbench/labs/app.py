@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable
+from typing import Any
 
 import ipywidgets
 
 from workbench import labs
 from workbench.export import file_stem
 from workbench.labs import states
-from workbench.labs.lab import Lab
+from workbench.labs.framework.lab import Lab
 from workbench.widgets.frame import TabBar
 from workbench.widgets.jobs import Job, Worker
 from workbench.widgets.keeper import Keeper
@@ -47,7 +48,13 @@ class App(ipywidgets.VBox):
         close_when_cell_reruns(self.close)
 
     def show(self, title: str) -> None:
-        """Show one of the `PAGES`."""
+        """Bring a lab into view.
+
+        Parameters
+        ----------
+        title
+            As in the menu, such as "Shadows".
+        """
         if title not in self._open:
             self._open[title] = self._opened(title)
         # The others go first, or for a moment two pages would be in view.
@@ -82,7 +89,7 @@ class App(ipywidgets.VBox):
             page.observe(lambda _: self._worker.submit(title, self._keep(title, page)), "revision")
         return page
 
-    def _keep(self, title: str, lab: Lab) -> Job:
+    def _keep(self, title: str, lab: Lab[Any]) -> Job:
         self._keeper.keep(title, *states.packed(lab._state()))
         time.sleep(_SECONDS_BETWEEN_KEEPS)  # Of a drag's changes meanwhile, only the last is kept.
         yield 1

@@ -9,18 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from workbench.labs.wire_parts import CATALOGUE
-from workbench.wires.observers.protocol import is_observer, own_parameters
+from workbench.simulation.observers import arguments_of, is_observer
+from workbench.wires.observers.catalogue import OBSERVERS, PERSON_2D
 from workbench.wires.wire import Wire
 
-_OBSERVERS = {type(observer).__name__: type(observer) for observer in CATALOGUE}
+_OBSERVERS = {type(observer).__name__: type(observer) for observer in (*OBSERVERS.values(), PERSON_2D)}
 
 
-def packed(state: Mapping[str, Any]) -> tuple[str, dict[str, bytes]]:
+def packed(state: Mapping[str, object]) -> tuple[str, dict[str, bytes]]:
     """The text, and the files that it refers to, named by their content."""
     files: dict[str, bytes] = {}
 
-    def plain(value: Any) -> Any:
+    def plain(value: object) -> object:
         if isinstance(value, bytes):
             name = hashlib.sha256(value).hexdigest()
             files[name] = value
@@ -35,7 +35,7 @@ def unpacked(text: str, files: Mapping[str, bytes]) -> dict[str, Any]:
     return dict(json.loads(text, object_hook=lambda fields: _rebuilt(fields, files)))
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, np.ndarray):
@@ -49,11 +49,11 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Wire):
         return {"$wire": value.vertices.tolist(), "kind": value.kind}
     if is_observer(value):
-        return {"$observer": type(value).__name__, **own_parameters(value)}
+        return {"$observer": type(value).__name__, **arguments_of(value)}
     raise TypeError(f"A {type(value).__name__} cannot be kept.")
 
 
-def _rebuilt(fields: dict[str, Any], files: Mapping[str, bytes]) -> Any:
+def _rebuilt(fields: dict[str, Any], files: Mapping[str, bytes]) -> object:
     if "$file" in fields:
         return files[fields["$file"]]
     if "$array" in fields:

@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from workbench.numerics import Array
 from workbench.psychophysics.estimate import Estimate
 from workbench.psychophysics.statistics import mean_of
 
@@ -56,12 +57,12 @@ def _short(value: float) -> str:
     return f"{float(f'{value:.3g}'):,.0f}" if abs(value) >= 99.95 else f"{value:#.3g}"
 
 
-def mean_ratio(numerators: Any, denominators: Any) -> Estimate:
+def mean_ratio(numerators: ArrayLike, denominators: ArrayLike) -> Estimate:
     """The geometric mean of paired ratios."""
     return _mean_of_known(np.log(np.asarray(numerators) / np.asarray(denominators))).map(math.exp)
 
 
-def _mean_of_known(values: Any) -> Estimate:
+def _mean_of_known(values: Array) -> Estimate:
     """A paper has a number for each of its objects, so ours that have none are left out, and counted."""
     known = values[~np.isnan(values)]
     mean = mean_of(known)
@@ -89,7 +90,7 @@ def at_least(source: str, statement: str, ratio: Estimate, bound: float) -> Clai
     return Claim(source, statement, f"≥ {bound:g}", ratio, ratio.value >= bound and ratio.interval[0] > 1)
 
 
-def near(source: str, statement: str, values: Any, paper: float, its_objects: int, calibrated: bool) -> Claim:
+def near(source: str, statement: str, values: Array, paper: float, its_objects: int, calibrated: bool) -> Claim:
     """It holds if a mean over as few objects as the paper's could round to the paper's value."""
     ours = _mean_of_known(values)
     margin = (ours.interval[1] - ours.value) * math.sqrt(1 + len(values) / its_objects)

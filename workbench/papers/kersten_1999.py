@@ -11,8 +11,6 @@ from workbench.psychophysics.estimate import Estimate
 from workbench.shadows.inference import ShadowInference
 
 DISPLACEMENTS = (0.3, 1.0, 2.0, 7.0)
-REPORTED_Z = {"extended against point light": 2.28, "light above against below": 3.028}
-"""From 15 observers (Fig. 4). The text has no proportions, so a class can only be set beside these."""
 
 
 def all_claims() -> list[Claim]:

@@ -16,12 +16,13 @@ from workbench.papers import claims
 from workbench.papers.claims import Claim, mean_ratio
 from workbench.psychophysics.estimate import Estimate
 from workbench.psychophysics.statistics import wilcoxon
+from workbench.simulation.protocols import Observer
 from workbench.wires import studies
-from workbench.wires.observers.affine import AffineIdeal
+from workbench.wires.best import best_affine_for
+from workbench.wires.noise import TARGET_SD
+from workbench.wires.observers.catalogue import BEST_AFFINE, PAPER_AFFINE, PERSON_2D
 from workbench.wires.observers.matching import AffineNearestNeighbor
-from workbench.wires.observers.sequential import SimulatedPerson
-from workbench.wires.studies import BEST_AFFINE, PAPER_AFFINE
-from workbench.wires.task import TARGET_SD, WireTask
+from workbench.wires.task import WireTask
 from workbench.wires.wire import KINDS
 
 SOLID = KINDS[:3]
@@ -39,7 +40,7 @@ class Simulation:
     grid
         The affine ideal at the paper's 17 γ and 15 m (Figs. 2 and 3).
     observers
-        Every observer (Fig. 5). The best affine setting of each class is taken from `grid`, which has other trials.
+        Every observer (Fig. 5). The best affine setting of each class is chosen on other trials.
     efficiencies
         Of a simulated, purely 2D person (in the manner of Figs. 4, 6 and 7).
     """
@@ -75,12 +76,12 @@ def simulate(
             own, studies.PAPER_GAMMAS, studies.PAPER_COPIES, trials, 2 * seed + 1, executor=executor
         )
         step()
-        more = {BEST_AFFINE: studies.best_affine(grid[grid["views"] == "novel"]), _SUMMED: AffineNearestNeighbor("sum")}
+        more: dict[str, Observer] = {BEST_AFFINE: best_affine_for(own.values()), _SUMMED: AffineNearestNeighbor("sum")}
         tables.append(studies.thresholds(own, {**studies.OBSERVERS, **more}, trials, 2 * seed, executor=executor))
         grids.append(grid)
         step()
     grid, observers = (pd.concat(parts, ignore_index=True) for parts in (grids, tables))
-    person = studies.thresholds(tasks, {"Simulated person": SimulatedPerson(AffineIdeal())}, trials, 2 * seed)
+    person = studies.thresholds(tasks, {"Simulated person": PERSON_2D}, trials, 2 * seed)
     return Simulation(grid, observers, studies.efficiencies(observers, person, TARGET_SD).assign(simulated=True))
 
 

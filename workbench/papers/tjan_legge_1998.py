@@ -7,12 +7,12 @@ descriptions, and the geometric solids' sizes were chosen to land near its 700.
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
 
-from workbench.complexity.design import PAPER_VIEWS
+from workbench.complexity.design import PAPER_MAX_VIEWS
 from workbench.complexity.measure import view_complexity
 from workbench.complexity.object_sets import SETS, named_object
 from workbench.complexity.results import Complexity, ComplexityResult
@@ -24,33 +24,50 @@ Panels = Mapping[str, ComplexityResult]
 
 _SOLIDS = SETS["geometric"]
 _CONTEXT = ("wedge", "cylinder")
-PANELS: dict[str, tuple[tuple[str, ...], dict[str, Any]]] = {
-    **{name: (SETS[name], {}) for name in ("geometric", "peas", "wires", "mechanical", "bracelets")},
-    "upright faces": (SETS["faces"], {"view_range": "upright"}),
-    "frontal faces": (SETS["faces"], {"view_range": "frontal"}),
-    "geometric again": (_SOLIDS, {"seed": 1}),
-    "cone among wedge and cylinder": (("cone", *_CONTEXT), {"focus": 0}),
-    "pyramid among wedge and cylinder": (("pyramid", *_CONTEXT), {"focus": 0}),
-    "wire among wedge and cylinder": (("wire 1", *_CONTEXT), {"focus": 0}),
-    "cone among wedge and pyramid": (("cone", "wedge", "pyramid"), {"focus": 0}),
-    "wire, wedge and cylinder": (("wire 1", *_CONTEXT), {}),
+
+
+class Panel(NamedTuple):
+    """One threshold curve. With ``in_context``, only the first object's views are varied."""
+
+    members: tuple[str, ...]
+    view_range: str = "all"
+    in_context: bool = False
+    sample: int = 0
+
+
+PANELS = {
+    **{name: Panel(SETS[name]) for name in ("geometric", "peas", "wires", "mechanical", "bracelets")},
+    "upright faces": Panel(SETS["faces"], view_range="upright"),
+    "frontal faces": Panel(SETS["faces"], view_range="frontal"),
+    "geometric again": Panel(_SOLIDS, sample=1),
+    "cone among wedge and cylinder": Panel(("cone", *_CONTEXT), in_context=True),
+    "pyramid among wedge and cylinder": Panel(("pyramid", *_CONTEXT), in_context=True),
+    "wire among wedge and cylinder": Panel(("wire 1", *_CONTEXT), in_context=True),
+    "cone among wedge and pyramid": Panel(("cone", "wedge", "pyramid"), in_context=True),
+    "wire, wedge and cylinder": Panel(("wire 1", *_CONTEXT)),
 }
 CRITERIA = (0.4, 0.5, 0.6, 0.7, 0.79, 0.9, 0.95)
 _TEST_SETS = 8
 
 
 def simulate(
-    max_views: int = PAPER_VIEWS,
+    max_views: int = PAPER_MAX_VIEWS,
     seed: int = 0,
     executor: Executor | None = None,
     step: Callable[[], object] = lambda: None,
 ) -> Panels:
     """Every panel of Experiments 1–5, with twice the paper's test sets. ``step`` is called after each."""
     found = {}
-    for name, (members, options) in PANELS.items():
-        options = options | {"seed": 2 * seed + options.get("seed", 0)}
+    for name, panel in PANELS.items():
         found[name] = view_complexity(
-            map(named_object, members), max_views, executor=executor, test_sets=_TEST_SETS, progress=False, **options
+            map(named_object, panel.members),
+            max_views,
+            seed=2 * seed + panel.sample,
+            executor=executor,
+            test_sets=_TEST_SETS,
+            view_range=panel.view_range,
+            focus=0 if panel.in_context else None,
+            progress=False,
         )
         step()
     return found
@@ -59,7 +76,7 @@ def simulate(
 def beyond(max_views: int, seed: int = 0, executor: Executor | None = None) -> Panels:
     """Wires and peas with more views than the paper could store."""
     return {
-        f"{name} beyond": view_complexity(
+        name: view_complexity(
             map(named_object, SETS[name]), max_views, seed=2 * seed, executor=executor, test_sets=_TEST_SETS
         )
         for name in ("wires", "peas")
@@ -131,7 +148,7 @@ def experiment_4(found: Mapping[str, Complexity]) -> Iterator[Claim]:
 
 def experiment_5(found: Mapping[str, Complexity]) -> Iterator[Claim]:
     """One object's VX depends on its context (Fig. 9)."""
-    cone, pyramid, wire, other_cone = (name for name in PANELS if " among " in name)
+    cone, pyramid, wire, other_cone = (name for name, panel in PANELS.items() if panel.in_context)
     for name, value in ((cone, 65), (pyramid, 2600), (wire, 12), (other_cone, 420)):
         yield _value("Fig. 9", f"VX: {name}", found[name], value)
     yield _compared("§4.5", found, pyramid, cone, differs=True)
@@ -155,7 +172,7 @@ def _value(source: str, statement: str, found: Complexity, paper: int, calibrate
 
 
 def _unbounded(source: str, name: str, found: Complexity) -> Claim:
-    return Claim(source, f"VX: {name}", "> 25,000", _as_estimate(found), (found.more_than or 0) >= PAPER_VIEWS)
+    return Claim(source, f"VX: {name}", "> 25,000", _as_estimate(found), (found.more_than or 0) >= PAPER_MAX_VIEWS)
 
 
 def _compared(source: str, found: Mapping[str, Complexity], first: str, second: str, differs: bool) -> Claim:

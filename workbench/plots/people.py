@@ -1,172 +1,172 @@
-"""Figures of what people did: one run, and a class."""
+"""Figures of what people did: one run, and a class. Each kind of outcome registers its own."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+import itertools
+from collections.abc import Sequence
+from functools import singledispatch
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from workbench.experiments import shadow_procedure
-from workbench.experiments.outcomes import Outcome
-from workbench.experiments.pooling import Pooled, power_curve
-from workbench.plots import performance, style
-from workbench.plots.style import CONDITION_COLOURS, CONDITION_SYMBOLS, Figure, Trace
+from workbench.experiments.efficiencies import Efficiencies
+from workbench.experiments.outcomes import Outcome, Pooled
+from workbench.experiments.staircases import Thresholds
+from workbench.plots import performance, shadows, style
+from workbench.plots.style import Figure, Trace
 from workbench.psychophysics.estimate import Estimate
+from workbench.shadows.experiment import SeenInDepth, ShadowClass
+from workbench.wires.planning import Plan
 
-_BEST_2D = {"symbol": "diamond-open", "size": 13, "color": style.INK, "line": {"width": 1.5}}
-
-
-def own_staircases(outcome: Outcome) -> Figure:
-    """A person's trials, and her threshold's interval as it narrowed."""
-    data = []
-    tracks = {name: track for name, track in outcome.tracks.items() if len(track.levels)}
-    for condition, track in tracks.items():
-        data += performance.staircase_traces(track.columns, condition if outcome.wire_task else "learned")
-    length = max((len(track.levels) for track in tracks.values()), default=1)
-    y = (
-        style.log_axis(performance.NOISE_AXIS, 0.25, 4.5)
-        if outcome.wire_task
-        else style.log_axis("Contrast", 0.009, 0.33)
-    )
-    key = f"{style.CONDITION_KEY}  " * bool(outcome.wire_task) + "✕ wrong  band: 95% interval"
-    return style.figure(
-        data,
-        "The staircases of this run",
-        key,
-        xaxis=style.axis("Trial", range=[0, length + 1], showgrid=False),
-        yaxis=y,
-    )
+_REFERENCE_MARKS = (
+    ("◇", {"symbol": "diamond-open", "size": 13, "color": style.INK, "line": {"width": 1.5}}),
+    ("□", {"symbol": "square-open", "size": 9, "color": style.INK}),
+)
 
 
-def by_person(found: Pooled, names: Sequence[str], observer: str, label: str) -> Figure:
-    """Each run's efficiency in each condition, with the class's mean and the two references."""
+@singledispatch
+def of_run(outcome: Outcome) -> list[Figure]:
+    """Up to two figures for the person who has just finished."""
+    return []
+
+
+@singledispatch
+def by_person(found: Pooled) -> Figure:
+    """Each run's result, and the class's."""
+    return style.message(found.label, "This experiment has no figure.")
+
+
+@singledispatch
+def by_observer(found: Pooled, label: str) -> Figure:
+    """The class against each of its experiment's observers, if it has any."""
+    return by_person(found)
+
+
+@of_run.register
+def _(outcome: SeenInDepth) -> list[Figure]:
+    return [shadows.seen_in_depth(ShadowClass([outcome]), "You")]
+
+
+@by_person.register
+def _(found: ShadowClass) -> Figure:
+    return shadows.seen_in_depth(found, found.label)
+
+
+@of_run.register
+def _(outcome: Thresholds) -> list[Figure]:
+    if not outcome.has_every_threshold:
+        return [_own_staircases(outcome)]
+    return [_own_staircases(outcome), by_observer(Efficiencies([outcome], outcome.procedure.usual_observer()), "You")]
+
+
+@by_person.register
+def _(found: Efficiencies) -> Figure:
     conditions = list(found.each)
-    values = 100 * np.array([[each.value for each in found.each[name]] for name in conditions])
+    names = [style.plain(outcome.record.pseudonym) for outcome in found.outcomes]
+    percents = 100 * np.array([[each.value for each in found.each[name]] for name in conditions])
     x = np.arange(len(conditions))[:, None] + np.linspace(-0.08, 0.08, len(names))
-    data = [style.polyline(style.strokes(np.stack([x.T, values.T], axis=-1)), style.faint(style.SOFT, 0.35), 1)]
+    joins = style.strokes(np.stack([x.T, percents.T], axis=-1))
+    data = [style.polyline(joins, style.faint(style.SOFT, 0.35), 1)]
     for place, name in enumerate(conditions):
-        colour = CONDITION_COLOURS.get(name, style.LEARNED)
+        colour, symbol = style.look_of(name, place)
+        mean = found.mean[name]
         side = place + (0.25 if place else -0.25)
-        dots = {"marker": {"color": colour, "size": 5, "opacity": 0.7}, "text": [style.plain(each) for each in names]}
-        data.append(
-            style.scatter(x[place], values[place], "markers", hovertemplate="%{text}: %{y:.0f}%<extra></extra>", **dots)
-        )
-        data.append(_interval([found.mean[name]], [side], name, upright=True))
-        data.append(
-            style.labels(
-                [side],
-                [100 * found.mean[name].value],
-                [f"  <b>{found.mean[name].value:.0%}</b>  "],
-                colour,
-                "middle right" if place else "middle left",
-            )
-        )
-    key = "large: the class, with its 95% interval"
-    shown = [*values.ravel(), 100]
-    if found.control:
-        control = [100 * found.control[name] for name in conditions]
+        dots = {"marker": {"color": colour, "size": 5, "opacity": 0.7}, "text": names}
+        words = f"  <b>{mean:.0%}</b>  "
         data += [
-            style.scatter([1.16], [100 * found.best_2d], "markers", marker=_BEST_2D),
             style.scatter(
-                [-0.16, 1.16], control, "markers", marker={"symbol": "square-open", "size": 9, "color": style.INK}
+                x[place], percents[place], "markers", hovertemplate="%{text}: %{y:.0f}%<extra></extra>", **dots
             ),
+            _with_bars([mean], [side], colour, symbol, upright=True),
+            style.labels([side], [100 * mean.value], [words], colour, "middle right" if place else "middle left"),
         ]
-        key += "  ◇ best 2D observer tried  □ no-memory control"
-        shown += [*control, 100 * found.best_2d]
-    ticks: dict[str, Any] = {
-        "tickvals": list(range(len(conditions))),
-        "ticktext": [f"{name.capitalize()} views" if found.control else "" for name in conditions],
-    }
-    x_axis = style.axis(range=[-0.55, len(conditions) - 0.45], showgrid=False, **ticks)
-    y_axis = style.log_axis("Efficiency (%)", min(shown) / 1.3, max(shown) * 1.3)
-    return style.figure(data, f"{label}: efficiency against {style.plain(observer)}", key, xaxis=x_axis, yaxis=y_axis)
+    key = "large: the class, with its 95% interval"
+    shown = [*percents.ravel(), 100]
+    for reference, (glyph, marker) in zip(found.references, itertools.cycle(_REFERENCE_MARKS), strict=False):
+        places = [conditions.index(name) for name in reference.efficiencies]
+        heights = [100 * efficiency for efficiency in reference.efficiencies.values()]
+        data.append(style.scatter([at + (0.16 if at else -0.16) for at in places], heights, "markers", marker=marker))
+        key += f"  {glyph} {style.plain(reference.name)}"
+        shown += heights
+    worded = found.outcomes[0].procedure.condition_name
+    ticks = [style.plain(worded(name).capitalize()) if len(conditions) > 1 else "" for name in conditions]
+    x_axis = style.axis(
+        range=[-0.55, len(conditions) - 0.45], showgrid=False, tickvals=list(range(len(conditions))), ticktext=ticks
+    )
+    y_axis = style.log_axis("Efficiency (%)", *style.span(shown, 1.3))
+    title = f"{found.label}: efficiency against {style.plain(found.observer)}"
+    return style.figure(data, title, key, xaxis=x_axis, yaxis=y_axis)
 
 
-def by_observer(found: Mapping[str, Mapping[str, Pooled]], label: str) -> Figure:
-    """Efficiency against each observer, a panel for each object class."""
+@by_observer.register
+def _(found: Efficiencies, label: str) -> Figure:
+    by_kind = found.by_kind()
+    names = [style.plain(name) for name in found.outcomes[0].procedure.observers]
+    conditions = list(found.outcomes[0].tracks)
+    offsets = np.linspace(-0.15, 0.15, len(conditions)) if len(conditions) > 1 else [0]
     data = []
-    names = list(next(iter(found.values())))
     shown = [100.0]
-    for panel, by_name in enumerate(found.values()):
+    for panel, by_name in enumerate(by_kind.values()):
         traces = [style.line([100, 100], [-1, len(names)], style.SOFT, 1)]
-        rows = np.arange(len(names))
-        for condition in next(iter(by_name.values())).mean:
+        for place, (condition, offset) in enumerate(zip(conditions, offsets, strict=True)):
             means = [each.mean[condition] for each in by_name.values()]
-            traces.append(
-                _interval(means, rows + {"learned": -0.15, "novel": 0.15}.get(condition, 0), condition, upright=False)
-            )
-            shown += [
-                100 * end
-                for mean in means
-                for end in (mean.value, *np.clip(mean.interval, mean.value / 5, mean.value * 5))
-            ]
+            rows = np.arange(len(names)) + offset
+            traces.append(_with_bars(means, rows, *style.look_of(condition, place), upright=False))
+            for mean in means:
+                shown += (100 * np.clip(mean.interval, mean.value / 5, mean.value * 5)).tolist()
         data += style.on_panel(panel, traces)
-    x = style.log_axis("Efficiency (%)", min(shown) / 1.3, max(shown) * 1.3, 6 if len(found) == 1 else 3)
+    x = style.log_axis("Efficiency (%)", *style.span(shown, 1.3), 6 if len(by_kind) == 1 else 3)
     y = style.axis(
         range=[len(names) - 0.5, -0.5], tickvals=list(range(len(names))), ticktext=names, tickfont={"size": 11}
     )
-    key = f"{style.CONDITION_KEY}  " * (len(names) > 1) + "bars: 95% interval  line: 100%"
-    layout = style.panels([style.class_name(kind) for kind in found], len(found), x, y, height=max(20 * len(names), 80))
+    key = style.key_of(conditions) + "bars: 95% interval  line: 100%"
+    kinds = [style.class_name(kind) for kind in by_kind]
+    layout = style.panels(kinds, len(kinds), x, y, height=max(20 * len(names), 80))
     return style.figure(data, f"{label}: efficiency against each observer", key, {"l": 128}, **layout)
 
 
-def students_needed(log_sd: float, effect: float, label: str) -> Figure:
+def students_needed(plan: Plan) -> Figure:
     """The chance of finding a difference between novel and learned views, against the size of the class."""
-    curve = power_curve(effect, log_sd)
+    curve = plan.curve()
+    hover = "%{x} students: %{y:.0f}%<extra></extra>"
     data = [
         style.line([3, 300], [80, 80], style.SOFT, 1, "dot"),
-        style.line(
-            curve["students"],
-            100 * curve["power"],
-            style.INK,
-            2.5,
-            hovertemplate="%{x} students: %{y:.0f}%<extra></extra>",
-        ),
+        style.line(curve["students"], 100 * curve["power"], style.INK, 2.5, hovertemplate=hover),
     ]
-    key = f"paired t test on the logs at p &lt; 0.05, with the scatter of {label.lower()}"
-    x = style.log_axis("Students", 3, 300)
-    y = style.axis("Chance of finding it (%)", range=[0, 102])
-    return style.figure(data, f"Finding efficiencies that differ by a factor of {effect:.3g}", key, xaxis=x, yaxis=y)
-
-
-def seen_in_depth(outcomes: Sequence[Outcome], label: str) -> Figure:
-    """How often the square seemed to move in depth (Kersten's Fig. 4)."""
-    names = list(shadow_procedure.CONDITIONS)
-    shares = 100 * np.array([[each.yes[name] for name in names] for each in outcomes])
-    x = np.arange(len(names)) + (np.linspace(-0.25, 0.25, len(shares))[:, None] if len(shares) > 1 else 0)
-    bars = {
-        "type": "bar",
-        "x": list(range(len(names))),
-        "y": style.numbers(shares.mean(axis=0)),
-        "marker": {"color": style.faint(style.SOFT, 0.45)},
-    }
-    dots = style.scatter(x, shares, "markers", marker={"color": style.INK, "size": 4}, cliponaxis=False)
-    ticks = [name.replace(" ", ",<br>").capitalize() for name in names]
-    x_axis = style.axis("The light, and where it is", tickvals=list(range(len(names))), ticktext=ticks, tickangle=0)
-    y_axis = style.axis("Seen to move in depth (%)", range=[0, 104])
     return style.figure(
-        [bars, dots],
-        f"{label}: motion in depth, by light",
-        "bars: the mean  dots: each person",
-        {"b": 66},
-        xaxis=x_axis,
-        yaxis=y_axis,
+        data,
+        f"Finding efficiencies that differ by a factor of {plan.effect:.3g}",
+        f"paired t test on the logs at p &lt; 0.05, with the scatter of {plan.label}",
+        xaxis=style.log_axis("Students", 3, 300),
+        yaxis=style.axis("Chance of finding it (%)", range=[0, 102]),
     )
 
 
-def _interval(estimates: Sequence[Estimate], places: Any, condition: str, upright: bool) -> Trace:
-    colour = CONDITION_COLOURS.get(condition, style.LEARNED)
-    values = 100 * np.array([each.value for each in estimates])
-    low, high = 100 * np.array([each.interval for each in estimates]).T
-    bars = {
-        "array": style.numbers(high - values),
-        "arrayminus": style.numbers(values - low),
-        "color": colour,
-        "thickness": 2,
-        "width": 0,
-    }
-    marker = {"color": colour, "size": 12 if upright else 8, "symbol": CONDITION_SYMBOLS.get(condition, "circle")}
+def _own_staircases(outcome: Thresholds) -> Figure:
+    """A person's trials, and her threshold's interval as it narrowed."""
+    procedure = outcome.procedure
+    data = []
+    for place, (condition, track) in enumerate(outcome.tracks.items()):
+        if len(track.levels):
+            data += performance.staircase_traces(track.columns, procedure.axis, style.look_of(condition, place)[0])
+    length = max(len(track.levels) for track in outcome.tracks.values())
+    limits = procedure.from_quest(np.array(procedure.new_quest().limits))
+    return style.figure(
+        data,
+        "The staircases of this run" if len(outcome.tracks) > 1 else "The staircase of this run",
+        style.key_of(list(outcome.tracks)) + "✕ wrong  band: 95% interval",
+        xaxis=style.axis("Trial", range=[0, length + 1], showgrid=False),
+        yaxis=style.log_axis(procedure.axis.label, *style.span(limits, 1.13)),
+    )
+
+
+def _with_bars(efficiencies: Sequence[Estimate], places: ArrayLike, colour: str, symbol: str, upright: bool) -> Trace:
+    values, lows, highs = 100 * np.array([[each.value, *each.interval] for each in efficiencies]).T
     along = "y" if upright else "x"
     x, y = (places, values) if upright else (values, places)
     return style.scatter(
-        x, y, "markers", marker=marker, hovertemplate=f"%{{{along}:.3g}}%<extra></extra>", **{f"error_{along}": bars}
+        x,
+        y,
+        "markers",
+        marker={"color": colour, "size": 12 if upright else 8, "symbol": symbol},
+        hovertemplate=f"%{{{along}:.3g}}%<extra></extra>",
+        **{f"error_{along}": style.error_bars(values, lows, highs, colour, 2)},
     )

@@ -2,34 +2,26 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from workbench.numerics import Array
 from workbench.plots import style
 from workbench.plots.style import CONDITION_COLOURS, CONDITION_SYMBOLS, Figure, Trace
-from workbench.psychophysics.estimate import Estimate
-from workbench.wires.staircases import Staircase
-from workbench.wires.thresholds import Curve
+from workbench.psychophysics.axes import Axis
+from workbench.simulation.curves import Curve
+from workbench.simulation.staircases import Staircase
 
 NOISE_AXIS = "Distractor noise σ<sub>d</sub> (cm)"
 
 
-class Run(NamedTuple):
-    """A staircase, and the threshold that a long simulation gives."""
-
-    staircase: Staircase
-    threshold: Estimate
-
-
 def staircases(
-    runs: Mapping[str, Mapping[str, Run]], target_sd: float, cursor: tuple[str, int] | None = None
+    runs: Mapping[str, Mapping[str, Staircase]], target_sd: float, cursor: tuple[str, int] | None = None
 ) -> Figure:
     """Runs by observer and condition. With a cursor, that staircase is drawn only up to that trial."""
     every = [run for by_condition in runs.values() for run in by_condition.values()]
-    length = max(len(run.staircase.columns["trial"]) for run in every)
-    highest = max(run.staircase.columns["distractor_sd"].max() for run in every)
+    length = max(len(run.columns["trial"]) for run in every)
+    highest = max(run.columns["distractor_sd"].max() for run in every)
     top = target_sd * 2 ** max(3, math.ceil(math.log2(1.05 * highest / target_sd)))
     data = []
     for panel, by_condition in enumerate(runs.values()):
@@ -37,13 +29,11 @@ def staircases(
         for condition, run in by_condition.items():
             shown = cursor[1] if cursor and cursor[0] == condition else None
             traces += staircase_traces(
-                run.staircase.columns, condition, run.threshold.value, shown, small=len(runs) > 1
+                run.columns, run.axis, CONDITION_COLOURS[condition], run.long_run.value, shown, small=len(runs) > 1
             )
-        heights = _apart(
-            [run.staircase.columns["estimate"][-1] for run in by_condition.values()], top / target_sd, len(runs)
-        )
+        heights = _apart([run.columns["estimate"][-1] for run in by_condition.values()], top / target_sd, len(runs))
         for (condition, run), height in zip(by_condition.items(), heights, strict=True):
-            found = run.staircase.threshold
+            found = run.threshold
             text = f" <b>{condition}</b> " + (f"{found.value:.2g}" if found.known else "none")
             traces.append(
                 style.labels([length], [min(height, top)], [text], CONDITION_COLOURS[condition], "middle right")
@@ -58,29 +48,31 @@ def staircases(
 
 def staircase_traces(
     every: Mapping[str, Array],
-    condition: str,
+    axis: Axis,
+    colour: str,
     long_run: float = math.nan,
     shown: int | None = None,
     small: bool = False,
 ) -> list[Trace]:
     """One staircase's trials and band, up to a trial that is ringed, and a dashed line at its long-run value."""
-    colour = CONDITION_COLOURS[condition]
     length = len(every["trial"])
     columns = {name: values[:shown] for name, values in every.items()}
     trial = columns["trial"]
-    sd = columns["distractor_sd"]
+    level = columns[axis.name]
     right = columns["correct"]
-    high = np.minimum(columns["high"], 100 * every["distractor_sd"].max())  # An open end runs off the plot.
+    high = np.minimum(columns["high"], 100 * every[axis.name].max())  # An open end runs off the plot.
     band = np.r_[trial, trial[::-1]], np.r_[columns["low"], high[::-1]]
     hover = "trial %{x}: %{y:.3g}<extra></extra>"
     size = 3.5 if small else 4.5
     traces = [
         style.line(*band, colour, 0, fill="toself", fillcolor=style.faint(colour, 0.17)),
         style.line([0, length], [long_run] * 2, colour, 1.2, "dash"),
-        style.scatter(trial[right], sd[right], "markers", marker={"color": colour, "size": size}, hovertemplate=hover),
+        style.scatter(
+            trial[right], level[right], "markers", marker={"color": colour, "size": size}, hovertemplate=hover
+        ),
         style.scatter(
             trial[~right],
-            sd[~right],
+            level[~right],
             "markers",
             marker={"symbol": "x-thin", "size": size + 1.5, "line": {"color": colour, "width": 1.4}},
             hovertemplate=hover,
@@ -88,14 +80,15 @@ def staircase_traces(
     ]
     if shown:
         ring = {"symbol": "circle-open", "size": 15, "color": style.INK, "line": {"width": 2}}
-        traces.append(style.scatter(trial[-1:], sd[-1:], "markers", marker=ring, cliponaxis=False))
+        traces.append(style.scatter(trial[-1:], level[-1:], "markers", marker=ring, cliponaxis=False))
     return traces
 
 
 def _apart(heights: Sequence[float], axis_ratio: float, panels: int) -> list[float]:
     """Two heights on a log axis, moved apart if their labels would touch."""
     first, second = np.log(heights)
-    push = max(0, 0.055 * panels * math.log(axis_ratio) - abs(second - first)) / 2 * (1 if second >= first else -1)
+    overlap = max(0, 0.055 * panels * math.log(axis_ratio) - abs(second - first))
+    push = math.copysign(overlap / 2, second - first)
     return [math.exp(first - push), math.exp(second + push)]
 
 
@@ -107,7 +100,7 @@ def curves(
     """Curves by observer and condition, with a line at the noise that is on the stage."""
     data = []
     for panel, by_condition in enumerate(by_observer.values()):
-        sds = next(iter(by_condition.values())).distractor_sds
+        sds = next(iter(by_condition.values())).levels
         traces = [style.line(sds[[0, -1]], [75, 75], style.SOFT, 1, "dot")]
         if distractor_sd:
             traces.append(style.line([distractor_sd] * 2, [0, 105], style.DISTRACTOR, 1.5))
@@ -128,13 +121,13 @@ def _curve(curve: Curve, condition: str) -> list[Trace]:
     colour = CONDITION_COLOURS[condition]
     found = curve.threshold
     hover = f"{condition}: %{{y:.1f}}% at %{{x:.3g}} cm<extra></extra>"
-    traces = [style.line(curve.distractor_sds, 100 * curve.proportions, colour, 2.5, hovertemplate=hover)]
-    if found.known:
+    traces = [style.line(curve.levels, 100 * curve.proportions, colour, 2.5, hovertemplate=hover)]
+    if found and found.known:
         marker = {"color": colour, "size": 10, "symbol": CONDITION_SYMBOLS[condition]}
         clear_of_marker = {"mode": "markers+text", "marker": {"size": 12, "opacity": 0}}
         position = "top left" if condition == "learned" else "bottom right"
         traces += [
-            style.line(np.minimum(found.interval, curve.distractor_sds[-1]), [75, 75], colour, 4),
+            style.line(np.minimum(found.interval, curve.levels[-1]), [75, 75], colour, 4),
             style.scatter([found.value], [75], "markers", marker=marker),
             style.labels([found.value], [75], [f"<b>{found.value:.2g}</b>"], colour, position) | clear_of_marker,
         ]

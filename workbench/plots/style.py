@@ -7,9 +7,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-Figure = dict[str, Any]
-Trace = dict[str, Any]
+from workbench.numerics import Array
+
+Spec = dict[str, Any]
+"""Some part of a figure, as plotly's JSON has it."""
+Figure = Spec
+Trace = Spec
 
 # Okabe and Ito's colour-blind-safe hues, at a lightness that reads on both themes. Each has one meaning.
 LEARNED = "#2b8cd0"
@@ -37,7 +42,7 @@ PANEL_HEIGHT = 76
 FONT = "system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
 
 
-def plain(text: Any) -> str:
+def plain(text: object) -> str:
     """Text that plotly will not read as markup, or as a hover template's field."""
     return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 
@@ -61,12 +66,45 @@ def coloured(text: str, colour: str) -> str:
 CONDITION_KEY = f"{coloured('● learned', LEARNED)}  {coloured('◆ novel', NOVEL)}"
 
 
+def look_of(condition: object, place: int = 0) -> tuple[str, str]:
+    """The colour and the symbol of a condition. One that has none of its own gets those of its place in the figure."""
+    if condition in CONDITION_COLOURS:
+        return CONDITION_COLOURS[str(condition)], CONDITION_SYMBOLS[str(condition)]
+    return SERIES[(place + 1) % len(SERIES)]
+
+
+def key_of(conditions: Sequence[object]) -> str:
+    """The start of a key that names the conditions, if there are several."""
+    looks = (look_of(condition, place) for place, condition in enumerate(conditions))
+    words = [
+        coloured(f"{GLYPHS[symbol]} {plain(name)}", colour)
+        for name, (colour, symbol) in zip(conditions, looks, strict=True)
+    ]
+    return "".join(f"{word}  " for word in words) if len(conditions) > 1 else ""
+
+
+def error_bars(values: ArrayLike, lows: ArrayLike, highs: ArrayLike, colour: str, thickness: float = 1) -> Spec:
+    """The ``error_x`` or ``error_y`` of a trace."""
+    above = numbers(np.subtract(highs, values))
+    below = numbers(np.subtract(values, lows))
+    return {"array": above, "arrayminus": below, "color": colour, "thickness": thickness, "width": 0}
+
+
+def span(values: ArrayLike, slack: float = 1.12) -> tuple[float, float]:
+    """The range of a log axis that shows those of some values that it can."""
+    flat = np.ravel(values)
+    shown = flat[(flat > 0) & np.isfinite(flat)]
+    return (float(shown.min()) / slack, float(shown.max()) * slack) if shown.size else (0.1, 1)
+
+
 def faint(colour: str, opacity: float) -> str:
     """A see-through form of a colour."""
     return f"rgba({', '.join(str(int(colour[i : i + 2], 16)) for i in (1, 3, 5))}, {opacity})"
 
 
-def figure(data: list[Trace], title: str, key: str = "", margin: dict[str, int] | None = None, **layout: Any) -> Figure:
+def figure(
+    data: list[Trace], title: str, key: str = "", margin: dict[str, int] | None = None, **layout: object
+) -> Figure:
     """A figure with a title that says what it shows, and a line under it that says how to read it."""
     text = f'<b>{title}</b><br><span style="font-size:88%;color:{SOFT}">{key}</span>'
     heading = {"text": text, "font": {"size": 13}, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 18, "l": 2}}
@@ -94,18 +132,18 @@ def message(title: str, text: str) -> Figure:
     return figure([], title, xaxis=hidden_axis(), yaxis=hidden_axis(), annotations=[note(text, 0.5, 0.5)])
 
 
-def note(text: str, x: float, y: float, **more: Any) -> dict[str, Any]:
+def note(text: str, x: float, y: float, **more: object) -> Spec:
     """An annotation, placed in shares of the plotting area."""
     return {"text": text, "x": x, "y": y, "xref": "paper", "yref": "paper", "showarrow": False, **more}
 
 
-def axis(title: str = "", **more: Any) -> dict[str, Any]:
+def axis(title: str = "", **more: object) -> Spec:
     """A quiet axis that cannot be zoomed by accident."""
     line = {"gridcolor": GRID, "showline": True, "linecolor": SOFT, "zeroline": False, "fixedrange": True}
     return {"title": {"text": title, "standoff": 6, "font": {"size": 12}}, **line, **more}
 
 
-def log_axis(title: str, low: float, high: float, most_ticks: int = 7, **more: Any) -> dict[str, Any]:
+def log_axis(title: str, low: float, high: float, most_ticks: int = 7, **more: object) -> Spec:
     """A log axis with a fixed range and plain numbers."""
     decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     for steps in ((1, 1.5, 2, 3, 4, 5, 7), (1, 2, 3, 5), (1, 2, 5), (1, 3), (1,)):
@@ -117,7 +155,7 @@ def log_axis(title: str, low: float, high: float, most_ticks: int = 7, **more: A
     return axis(title, type="log", range=[math.log10(low), math.log10(high)], **(labels | more))
 
 
-def colour_bar(title: str) -> dict[str, Any]:
+def colour_bar(title: str) -> Spec:
     """The slim scale beside a map."""
     return {
         "title": {"text": title, "side": "right", "font": {"size": 12}},
@@ -135,39 +173,39 @@ def class_name(kind: str) -> str:
     return "Your own" if kind == "custom" else kind.capitalize()
 
 
-def hidden_axis(**more: Any) -> dict[str, Any]:
+def hidden_axis(**more: object) -> Spec:
     """An axis for a drawing."""
     return {"visible": False, "fixedrange": True, **more}
 
 
-def numbers(values: Any) -> list[Any]:
+def numbers(values: ArrayLike) -> list[float | None]:
     """Values as short JSON: five significant digits, and gaps where they are not finite."""
     return [float(f"{value:.5g}") if math.isfinite(value) else None for value in np.ravel(values).tolist()]
 
 
-def scatter(x: Any, y: Any, mode: str, **more: Any) -> Trace:
+def scatter(x: ArrayLike, y: ArrayLike, mode: str, **more: object) -> Trace:
     """A trace of numbers that shows nothing on hover unless it is given a template."""
     quiet = {} if "hovertemplate" in more else {"hoverinfo": "skip"}
     return {"type": "scatter", "x": numbers(x), "y": numbers(y), "mode": mode, **quiet, **more}
 
 
-def line(x: Any, y: Any, colour: str, width: float = 2, dash: str = "solid", **more: Any) -> Trace:
+def line(x: ArrayLike, y: ArrayLike, colour: str, width: float = 2, dash: str = "solid", **more: object) -> Trace:
     """A plain line."""
     return scatter(x, y, "lines", line={"color": colour, "width": width, "dash": dash}, **more)
 
 
-def through(points: Any, mode: str, **more: Any) -> Trace:
+def through(points: Array, mode: str, **more: object) -> Trace:
     """A `scatter` of points (k, 2)."""
     return scatter(points[:, 0], points[:, 1], mode, **more)
 
 
-def polyline(points: Any, colour: str, width: float) -> Trace:
+def polyline(points: Array, colour: str, width: float) -> Trace:
     """A `line` through points (k, 2)."""
     return line(points[:, 0], points[:, 1], colour, width)
 
 
 def labels(
-    x: Any, y: Any, text: Sequence[str], colour: str, position: str = "middle center", size: float = 12
+    x: ArrayLike, y: ArrayLike, text: Sequence[str], colour: str, position: str = "middle center", size: float = 12
 ) -> Trace:
     """Words at places in the data. Empty ones are left out, since plotly would not draw them once they had text."""
     font = {"color": colour, "size": size}
@@ -183,7 +221,7 @@ def labels(
     )
 
 
-def strokes(paths: Iterable[Any]) -> Any:
+def strokes(paths: Iterable[Array]) -> Array:
     """Separate paths (k, 2), joined by gaps so that one trace draws them all."""
     gap = np.full((1, 2), np.nan)
     return np.concatenate([gap, *(part for path in paths for part in (path, gap))])
@@ -196,13 +234,8 @@ def on_panel(index: int, traces: Iterable[Trace]) -> list[Trace]:
 
 
 def panels(
-    names: Sequence[str],
-    columns: int,
-    x: dict[str, Any],
-    y: dict[str, Any],
-    gap: float = 0.09,
-    height: float = PANEL_HEIGHT,
-) -> dict[str, Any]:
+    names: Sequence[str], columns: int, x: Spec, y: Spec, gap: float = 0.09, height: float = PANEL_HEIGHT
+) -> Spec:
     """The layout of small multiples that share their axes, each under its name and at least ``height`` pixels tall.
 
     One panel needs no name. More than two columns come with a layout in two, for a narrow page.
@@ -212,7 +245,7 @@ def panels(
     rows = math.ceil(len(names) / columns)
     across = 1.03 / columns
     down = (1 + gap - 0.045) / rows
-    layout: dict[str, Any] = {"annotations": [], "meta": {"least_height": height / (down - gap)}}
+    layout: Spec = {"annotations": [], "meta": {"least_height": height / (down - gap)}}
     for index, name in enumerate(names):
         row, column = divmod(index, columns)
         suffix = index + 1 if index else ""

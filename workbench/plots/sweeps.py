@@ -1,28 +1,31 @@
 """Figures of many thresholds at once. Each takes a table from `workbench.wires.studies`."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from workbench.plots import style
-from workbench.plots.style import CONDITION_COLOURS, CONDITION_SYMBOLS, Figure, Trace
+from workbench.plots.style import CONDITION_COLOURS, CONDITION_SYMBOLS, Figure, Spec, Trace
+from workbench.wires.noise import TARGET_SD
 from workbench.wires.observers.affine import AffineIdeal
-from workbench.wires.studies import best_affine, summary
-from workbench.wires.task import TARGET_SD
+from workbench.wires.studies import summary
 
 THRESHOLD_AXIS = "Threshold (cm)"
 GAMMA_AXIS = f"Prior width γ (the paper's γ × {TARGET_SD})"
+_INSPECTED = {"symbol": "square-open", "size": 19, "color": "#e23b3b", "line": {"color": "black", "width": 2.5}}
 _ERRORS = "bars: standard error over objects"
 
 
-def gamma_m_map(grid: pd.DataFrame, inspected: tuple[float, int] | None = None) -> Figure:
-    """The mean threshold of one class and condition at each γ and m. A cell's ``customdata`` is those two."""
+def gamma_m_map(grid: pd.DataFrame, inspected: AffineIdeal | None = None) -> Figure:
+    """The mean threshold of one class and condition at each γ and m. A cell's ``customdata`` is those two.
+
+    A grid from `with_best_marked` gets a star.
+    """
     means = summary(grid, ["gamma", "m"]).pivot(index="m", columns="gamma", values="mean")
     gammas = means.columns.tolist()
     copies = means.index.tolist()
-    low, high = _span(means, 1)
+    low, high = style.span(means, 1)
     cells = {
         "type": "heatmap",
         "z": [style.numbers(row) for row in means.to_numpy()],
@@ -35,27 +38,26 @@ def gamma_m_map(grid: pd.DataFrame, inspected: tuple[float, int] | None = None) 
         "colorbar": style.colour_bar(THRESHOLD_AXIS),
         "hovertemplate": "γ = %{customdata[0]:.3g}, m = %{customdata[1]}: %{z:.3f} cm<extra></extra>",
     }
-    best = best_affine(grid)
-    paper = AffineIdeal()
-    marks = [((best.gamma, best.m), "star", 13), ((paper.gamma, paper.m), "circle", 10)]
+    starred = grid[grid["is_best"]] if "is_best" in grid else grid[:0]
+    best = AffineIdeal(starred["gamma"].iloc[0], starred["m"].iloc[0]) if len(starred) else None
+    white = {"color": "white", "line": {"color": "black", "width": 1.2}}
+    marks = [
+        (best, "☆ best on other trials", white | {"symbol": "star", "size": 13}),
+        (AffineIdeal(), "○ the paper's choice", white | {"symbol": "circle", "size": 10}),
+        (inspected, "□ inspected: click a cell", _INSPECTED),
+    ]
     data = [cells]
-    for (gamma, m), symbol, size in [*marks, *([(inspected, "square-open", 19)] if inspected else [])]:
-        place = (
-            [np.interp(np.log(max(gamma, gammas[0])), np.log(gammas), range(len(gammas)))],
-            [np.interp(m, copies, range(len(copies)))],
-        )
-        outline = {"color": "black", "width": 2.5 if symbol == "square-open" else 1.2}
-        marker = {
-            "symbol": symbol,
-            "size": size,
-            "color": "#e23b3b" if symbol == "square-open" else "white",
-            "line": outline,
-        }
-        data.append(style.scatter(*place, "markers", marker=marker, cliponaxis=False))
+    key = ["lighter is better"]
+    for observer, words, marker in marks:
+        if observer is not None:
+            column = np.interp(np.log(max(observer.gamma, gammas[0])), np.log(gammas), range(len(gammas)))
+            row = np.interp(observer.m, copies, range(len(copies)))
+            data.append(style.scatter([column], [row], "markers", marker=marker, cliponaxis=False))
+            key.append(words)
     return style.figure(
         data,
         f"{style.class_name(grid['kind'].iloc[0])} wires, {grid['views'].iloc[0]} views: the affine ideal's threshold",
-        "lighter is better  ☆ best  ○ the paper's choice" + ("  □ inspected: click a cell" if inspected else ""),
+        "  ".join(key),
         {"r": 66},
         xaxis=_cell_axis(GAMMA_AXIS, [f"{gamma:.2g}" for gamma in gammas], 2),
         yaxis=_cell_axis("In-plane copies m", [str(m) for m in copies], 1),
@@ -72,8 +74,8 @@ def by_gamma(grid: pd.DataFrame) -> Figure:
     for (kind, condition, m), part in means.groupby(["kind", "views", "m"], sort=False):
         look = (CONDITION_COLOURS[condition], CONDITION_SYMBOLS[condition], "solid" if m == copies[0] else "dot")
         data += style.on_panel(kinds.index(kind), [_series(part, "gamma", f"{condition}, m = {m}", *look)])
-    x = style.log_axis(GAMMA_AXIS, *_span(means["gamma"], 1.25), 4)
-    y = style.log_axis(THRESHOLD_AXIS, *_span(means[["low", "high"]]), 5)
+    x = style.log_axis(GAMMA_AXIS, *style.span(means["gamma"], 1.25), 4)
+    y = style.log_axis(THRESHOLD_AXIS, *style.span(means[["low", "high"]]), 5)
     key = "  ".join(
         [
             style.CONDITION_KEY,
@@ -88,7 +90,7 @@ def by_gamma(grid: pd.DataFrame) -> Figure:
 def by_observer(table: pd.DataFrame) -> Figure:
     """Every observer's thresholds, by class and condition (Fig. 5)."""
     means = summary(table, ["kind", "observer", "views"])
-    x = style.log_axis(f"{THRESHOLD_AXIS}; lower is better", *_span(means[["low", "high"]]), 3)
+    x = style.log_axis(f"{THRESHOLD_AXIS}; lower is better", *style.span(means[["low", "high"]]), 3)
     return _dot_plot(means, x, "Every observer, by object class and view", f"{style.CONDITION_KEY}  {_ERRORS}")
 
 
@@ -96,7 +98,7 @@ def by_efficiency(table: pd.DataFrame) -> Figure:
     """A person's efficiency against every observer (Figs. 4, 6 and 7, and Kersten's Fig. 8)."""
     percent = table.assign(efficiency=100 * table["efficiency"])
     means = summary(percent, ["kind", "observer", "views"], "efficiency", geometric=True)
-    low, high = _span(pd.concat([means["low"], means["high"], pd.Series([100])]), 1.4)
+    low, high = style.span(pd.concat([means["low"], means["high"], pd.Series([100])]), 1.4)
     x = style.log_axis("Efficiency (%)", low, high, 3)
     who = "A simulated person" if table["simulated"].any() else "Typed thresholds"
     drawn = _dot_plot(means, x, f"{who}: efficiency against each observer", f"{style.CONDITION_KEY}  line: 100%")
@@ -114,11 +116,11 @@ def by_turn(table: pd.DataFrame) -> Figure:
 
 def by_learned_count(table: pd.DataFrame) -> Figure:
     """Threshold on novel views against the number of learned views."""
-    x = style.log_axis("Learned views, drawn at random", *_span(table["learned"]))
+    x = style.log_axis("Learned views, drawn at random", *style.span(table["learned"]))
     return _lines(table, "learned", x, "novel views as more are learned")
 
 
-def _lines(table: pd.DataFrame, x_name: str, x: dict[str, Any], title: str) -> Figure:
+def _lines(table: pd.DataFrame, x_name: str, x: Spec, title: str) -> Figure:
     means = summary(table, ["observer", x_name])
     data = []
     key = []
@@ -130,7 +132,7 @@ def _lines(table: pd.DataFrame, x_name: str, x: dict[str, Any], title: str) -> F
         f"{style.class_name(table['kind'].iloc[0])} wires: {title}",
         "  ".join([*key, _ERRORS]),
         xaxis=x,
-        yaxis=style.log_axis(THRESHOLD_AXIS, *_span(means[["low", "high"]])),
+        yaxis=style.log_axis(THRESHOLD_AXIS, *style.span(means[["low", "high"]])),
     )
 
 
@@ -147,7 +149,7 @@ def _series(part: pd.DataFrame, x_name: str, name: str, colour: str, symbol: str
     )
 
 
-def _dot_plot(means: pd.DataFrame, x: dict[str, Any], title: str, key: str) -> Figure:
+def _dot_plot(means: pd.DataFrame, x: Spec, title: str, key: str) -> Figure:
     kinds = list(means["kind"].unique())
     names = list(means["observer"].unique())
     data = []
@@ -177,17 +179,10 @@ def _dot_plot(means: pd.DataFrame, x: dict[str, Any], title: str, key: str) -> F
     return style.figure(data, title, key, {"l": 132}, **layout)
 
 
-def _error_bars(part: pd.DataFrame, colour: str) -> dict[str, Any]:
-    above = style.numbers(part["high"] - part["mean"])
-    below = style.numbers(part["mean"] - part["low"])
-    return {"array": above, "arrayminus": below, "color": colour, "thickness": 1, "width": 0}
+def _error_bars(part: pd.DataFrame, colour: str) -> Spec:
+    return style.error_bars(part["mean"], part["low"], part["high"], colour)
 
 
-def _cell_axis(title: str, names: Sequence[str], every: int) -> dict[str, Any]:
+def _cell_axis(title: str, names: Sequence[str], every: int) -> Spec:
     ticks = {"tickvals": list(range(len(names)))[::every], "ticktext": list(names[::every]), "tickangle": 0}
     return style.axis(title, range=[-0.5, len(names) - 0.5], showgrid=False, tickfont={"size": 11}, **ticks)
-
-
-def _span(values: Any, slack: float = 1.12) -> tuple[float, float]:
-    known = np.ravel(values)[np.ravel(values) > 0]
-    return (float(known.min()) / slack, float(known.max()) * slack) if known.size else (0.1, 1)

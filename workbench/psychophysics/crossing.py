@@ -1,4 +1,4 @@
-"""Where a simulated two-alternative psychometric function crosses a criterion, in few measurements.
+"""Where a simulated psychometric function crosses a criterion, in few measurements.
 
 The curve is an array of proportions correct at fixed, rising levels, with NaN where it has not been
 measured. Between neighbours it is a straight line in log odds, so a crossing depends on the two
@@ -12,15 +12,22 @@ Python and compiled code can both drive it::
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from workbench.numerics import Array, inlined, kernel
-from workbench.psychophysics.estimate import Z_95, Estimate
+from workbench.psychophysics.estimate import Z_95, Estimate, Status
+
+_LARGEST_STEP = 0.12
+"""The rise in the proportion correct between two levels that can still be interpolated."""
+_ZOOM = 8
 
 
 class Search(NamedTuple):
-    """What is sought. ``levels`` rise in a constant ratio, from chance at 0, and ``start`` is tried first."""
+    """What is sought. ``levels`` rise in a constant ratio, from ``chance`` at 0, and ``start`` is tried first."""
 
     levels: Array
     criterion: float
+    chance: float
     trials: int
     start: int
 
@@ -35,10 +42,32 @@ def estimate(search: Search, curve: Array) -> Estimate:
     """The level at the criterion. Its interval holds every level that a binomial test would accept."""
     _, level, low, high = _crossings(search, curve)
     if level == math.inf:
-        return Estimate.unknown(f"never reached {search.criterion:.0%} correct")
+        return Estimate.unknown(f"never reached {percent(search.criterion)} correct", Status.NEVER_REACHED)
     if level == 0:
-        return Estimate.unknown(f"already above {search.criterion:.0%} correct at the lowest level")
+        reason = f"already above {percent(search.criterion)} correct at the lowest level"
+        return Estimate.unknown(reason, Status.BELOW_RANGE)
     return Estimate(level, (min(low, level), max(high, level)))
+
+
+def finer_search(search: Search, curve: Array, found: Estimate) -> Search | None:
+    """A search on closer levels round a crossing, if the curve rises too fast there for these."""
+    if not found.known:
+        return None
+    levels = search.levels
+    above = min(max(int(levels.searchsorted(found.value)), 1), len(levels) - 1)
+    by_chance = 2 / math.sqrt(search.trials)
+    if not curve[above] - curve[above - 1] > _LARGEST_STEP + by_chance:
+        return None
+    low, high = (end if 0 < end < math.inf else found.value for end in found.interval)
+    first = max(int(levels.searchsorted(low)) - 1, 0)
+    last = min(int(levels.searchsorted(high, "right")), len(levels) - 1)
+    closer = np.geomspace(levels[first], levels[last], _ZOOM * (last - first) + 1)
+    return search._replace(levels=closer, start=nearest_index(closer, found.value))
+
+
+def percent(proportion: float) -> str:
+    """A criterion in words, such as 75% or 70.7%."""
+    return f"{100 * proportion:.3g}%"
 
 
 @kernel
@@ -57,7 +86,7 @@ def _crossings(search: Search, curve: Array) -> tuple[int, float, float, float]:
     if wanted < 0 and low < level < high:
         margin = Z_95 * math.sqrt(criterion * (1 - criterion) / search.trials)
         near = nearest_index(search.levels, level)
-        if criterion - margin > 0.5:
+        if criterion - margin > search.chance:
             wanted, low = _crossing(search, curve, criterion - margin, near)
         if wanted < 0 and criterion + margin < 1:
             wanted, high = _crossing(search, curve, criterion + margin, near)
@@ -68,7 +97,7 @@ def _crossings(search: Search, curve: Array) -> tuple[int, float, float, float]:
 def _crossing(search: Search, curve: Array, proportion: float, index: int) -> tuple[int, float]:
     """An index that is yet to be measured, or else −1 and the level: 0 or infinity if it is off the ends."""
     levels = search.levels
-    goal = math.log(proportion / (1 - proportion))
+    goal = _logit(proportion) - _logit(search.chance)
     below = -1
     above = len(levels)
     level = 0.0
@@ -76,20 +105,31 @@ def _crossing(search: Search, curve: Array, proportion: float, index: int) -> tu
         index = min(max(index, below + 1), above - 1)
         if math.isnan(curve[index]):
             return index, 0.0
-        odds = _log_odds(curve[index], search.trials)
-        below, above = (index, above) if odds < goal else (below, index)
+        odds = _log_odds(search, curve[index])
+        if odds < goal:
+            below = index
+        else:
+            above = index
         if below >= 0 and above < len(levels):
-            under = _log_odds(curve[below], search.trials)
-            over = _log_odds(curve[above], search.trials)
+            under = _log_odds(search, curve[below])
+            over = _log_odds(search, curve[above])
             level = levels[below] + (levels[above] - levels[below]) * (goal - under) / (over - under)
         else:
             # While one side is open, extrapolate along a typical power law.
             level = levels[index] * (goal / max(odds, goal / 4)) ** 1.15
         index = nearest_index(levels, level)
-    return -1, 0.0 if below < 0 else level if above < len(levels) else math.inf
+    if below < 0:
+        return -1, 0.0
+    return -1, level if above < len(levels) else math.inf
 
 
 @inlined
-def _log_odds(proportion: float, trials: int) -> float:
-    inside = min(max(proportion, 0.25 / trials), 1 - 0.25 / trials)
-    return math.log(inside / (1 - inside))
+def _log_odds(search: Search, proportion: float) -> float:
+    """Counted from chance. A perfect score is taken to be a quarter of a trial short."""
+    least = 0.25 / search.trials
+    return _logit(min(max(proportion, least), 1 - least)) - _logit(search.chance)
+
+
+@inlined
+def _logit(proportion: float) -> float:
+    return math.log(proportion / (1 - proportion))

@@ -1,8 +1,10 @@
 """A person's threshold set against a model's (Liu and Kersten 1998, Eqs. 18–19)."""
 
+import math
+from collections.abc import Mapping, Sequence
+
 from workbench import checks
 from workbench.psychophysics.axes import NAMED_AXES, Axis, DistractorNoise
-from workbench.psychophysics.comparison import difference, ratio
 from workbench.psychophysics.estimate import Estimate
 
 Threshold = Estimate | float
@@ -13,36 +15,53 @@ def efficiency(
 ) -> Estimate:
     """Statistical efficiency: the signal that the model needs, over the signal that the person needs.
 
-    For two thresholds θ of the wire task that is (θ²_model − σ_t²)/(θ²_human − σ_t²). Above 1, the person did
-    better than the model can. A plain number is taken as exact, and two estimates as independent.
+    For two thresholds θ of the wire task that is (θ²_model − σ_t²)/(θ²_human − σ_t²). A plain number is taken as
+    exact, and two estimates as independent.
 
     Parameters
     ----------
     model, human
-        A result of `threshold` or `staircase` knows its task's axis, and the other is taken to be on the same.
+        The two thresholds. A result of `threshold` or `staircase` knows its task's axis, and the other is taken to
+        be on the same.
     target_sd, axis
-        If neither knows, say what they are: distractor noises in cm, against a target with this noise;
+        If neither knows, say what they are: distractor noises in cm, against a target with this noise in cm;
         or each an "snr", an "energy" or a "contrast".
+
+    Returns
+    -------
+    Estimate
+        A ratio, where 1 is 100%. Above 1, the person did better than the model can.
 
     Examples
     --------
-    >>> round(efficiency(model=0.5, human=0.7, target_sd=0.1).value, 3)
+    >>> round(efficiency(model=0.5, human=0.7, target_sd=0.1), 3)
     0.5
-    >>> round(efficiency(35, 700, axis="snr").value, 3)
-    0.05
+    >>> f"{efficiency(35, 700, axis='snr'):.0%}"
+    '5%'
     """
-    return ratio(*_signals(model, human, target_sd, axis))
+    of_model, of_human = _signals(model, human, target_sd, axis)
+    return of_model / of_human
 
 
 def equivalent_noise(
     model: Threshold, human: Threshold, target_sd: float | None = None, *, axis: str | None = None
 ) -> Estimate:
-    """The further signal that the person needs, which is negative if she did better. See `efficiency`.
+    """The further signal that the person needs. For the wire task, her internal noise N = θ²_human − θ²_model.
 
-    For the wire task it is the equivalent internal noise N = θ²_human − θ²_model, in cm².
+    Parameters
+    ----------
+    model, human
+        The two thresholds, as in `efficiency`.
+    target_sd, axis
+        What they are, if neither knows, as in `efficiency`.
+
+    Returns
+    -------
+    Estimate
+        In the unit of the task's signal, which for wires is cm². It is negative if she did better.
     """
     of_model, of_human = _signals(model, human, target_sd, axis)
-    return difference(of_human, of_model)
+    return of_human - of_model
 
 
 def _signals(
@@ -56,7 +75,8 @@ def _signals(
         "target_sd": None if target_sd is None else DistractorNoise(checks.positive("target_sd", target_sd)),
         "axis": None if name is None else NAMED_AXES[checks.choice("axis", name, NAMED_AXES)],
     }
-    axis = _agreed({source: axis for source, axis in said.items() if axis is not None})
+    levels = [each.value for each in (of_model, of_human) if each.value > 0]
+    axis = _agreed({source: axis for source, axis in said.items() if axis is not None}, levels)
     return _signal("model", of_model, axis), _signal("human", of_human, axis)
 
 
@@ -64,16 +84,19 @@ def _as_estimate(name: str, threshold: Threshold) -> Estimate:
     return threshold if isinstance(threshold, Estimate) else Estimate.exact(checks.number(name, threshold))
 
 
-def _agreed(said: dict[str, Axis]) -> Axis:
+def _agreed(said: Mapping[str, Axis], levels: Sequence[float]) -> Axis:
+    """Two axes agree if they give these levels the same signals. Two objects of a user's task need not be equal."""
     if not said:
         raise ValueError(
             "Say what these two thresholds are. For distractor noises in cm, give the target's noise, as in "
             'target_sd=0.254 (the papers\' value). Otherwise give axis="snr", "energy" or "contrast".'
         )
-    if len(set(said.values())) > 1:
-        sources = "; ".join(f"{source} says {axis}" for source, axis in said.items())
-        raise ValueError(f"Both thresholds must come from one task, but {sources}.")
-    return next(iter(said.values()))
+    first, *others = said.values()
+    for other in others:
+        if not all(math.isclose(first.signal(level), other.signal(level)) for level in levels):
+            sources = "; ".join(f"{source} says {axis}" for source, axis in said.items())
+            raise ValueError(f"Both thresholds must come from one task, but their signals differ: {sources}.")
+    return first
 
 
 def _signal(name: str, threshold: Estimate, axis: Axis) -> Estimate:

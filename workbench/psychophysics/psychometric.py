@@ -7,39 +7,48 @@ come from the posterior on a grid that is narrowed to where it has mass.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy import optimize, special
+from numpy.typing import ArrayLike
+from scipy import special
 
 from workbench import checks
 from workbench.numerics import Array
 from workbench.psychophysics import fit_data
+from workbench.psychophysics.crossing import percent
 from workbench.psychophysics.estimate import Estimate
+from workbench.psychophysics.fit_posterior import Cells, Numbers, posterior
+from workbench.results import Summarised, figure_of
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 MIN_TRIALS = 10
 _MOST_LEVELS = 160
 _GROUPS = 10
-_GRID = (41, 28, 9)
-_MOST_LAPSE = 0.25
 _ABOVE_CHANCE = 4.6
 """The log likelihood ratio over guessing that chance alone passes about once in a hundred times."""
-_FOR_A_NARROW_MODE = 1.92
-"""The log likelihood ratio that is significant at 5% for one parameter."""
 _RISING = 2.7
 """The log likelihood ratio over a constant rate that one passes about once in thirty times."""
 
 
 class _Shape(NamedTuple):
-    forward: Callable[[Any], Any]
-    inverse: Callable[[Any], Any]
+    """A sigmoid from 0 to 1, its inverse, and whether it takes the logs of the levels."""
+
+    forward: Callable[[Numbers], Array]
+    inverse: Callable[[Numbers], Array]
     in_logs: bool
 
-    def share(self, x: Any, midpoint: Any, width: Any) -> Any:
-        return self.forward(self.inverse(0.5) + (x - midpoint) / width * (self.inverse(0.95) - self.inverse(0.05)))
+    def share(self, x: Numbers, midpoint: Numbers, width: Numbers) -> Array:
+        return self.forward(self.inverse(0.5) + (x - midpoint) / width * self._own_width)
 
-    def level(self, share: Any, midpoint: Any, width: Any) -> Any:
-        return midpoint + width * (self.inverse(share) - self.inverse(0.5)) / (self.inverse(0.95) - self.inverse(0.05))
+    def level(self, share: Numbers, midpoint: Numbers, width: Numbers) -> Array:
+        return midpoint + width * (self.inverse(share) - self.inverse(0.5)) / self._own_width
+
+    @property
+    def _own_width(self) -> Array:
+        return self.inverse(0.95) - self.inverse(0.05)
 
 
 SHAPES = {
@@ -50,7 +59,7 @@ SHAPES = {
 
 
 @dataclass(frozen=True, eq=False)
-class PsychometricFit:
+class PsychometricFit(Summarised):
     """A fitted psychometric function, with its data.
 
     Attributes
@@ -79,28 +88,76 @@ class PsychometricFit:
     p_value: float = math.nan
     problem: str = ""
     caveat: str = ""
-    _posterior: Array = field(default_factory=lambda: np.empty((4, 0)), repr=False)
+    _cells: Cells | None = field(default=None, repr=False)
 
-    def predict(self, levels: Any) -> Array:
-        """The proportion correct at some levels."""
+    def predict(self, levels: ArrayLike) -> Array:
+        """The fitted curve.
+
+        Parameters
+        ----------
+        levels
+            In the unit of those that were fitted.
+
+        Returns
+        -------
+        numpy.ndarray
+            The proportion correct at each.
+        """
         shape = SHAPES[self.shape]
         x = np.log(levels) if shape.in_logs else np.asarray(levels)
         return self.guess_rate + (1 - self.guess_rate - self.lapse_rate) * shape.share(x, self.midpoint, self.width)
 
     def threshold(self, criterion: float = 0.75) -> Estimate:
-        """The level at which this proportion of answers is right. It is not extrapolated past the levels shown."""
+        """The level at which some proportion of answers is right.
+
+        Parameters
+        ----------
+        criterion
+            That proportion, between the guess rate and 1.
+
+        Returns
+        -------
+        Estimate
+            In the unit of the levels. It is not extrapolated past those that were shown.
+        """
         checks.between("criterion", criterion, self.guess_rate, 1)
-        if self.problem:
+        if self._cells is None:
             return Estimate.unknown(f"not identified: {self.problem}")
-        midpoints, widths, lapses, weights = self._posterior
+        midpoints, widths, lapses, weights = self._cells
         levels = self._level(criterion, midpoints, widths, lapses)
         value = float(self._level(criterion, self.midpoint, self.width, self.lapse_rate))
         if not self.levels.min() <= value <= self.levels.max():
-            return Estimate.unknown(f"not identified: {criterion:.0%} correct is not reached within the levels shown")
+            return Estimate.unknown(
+                f"not identified: {percent(criterion)} correct is not reached within the levels shown"
+            )
         low, high = np.quantile(levels, [0.025, 0.975], weights=weights, method="inverted_cdf")
         return Estimate(value, (min(float(low), value), max(float(high), value)), self.caveat)
 
-    def _level(self, criterion: float, midpoint: Any, width: Any, lapse: Any) -> Array:
+    def plot(self, criterion: float = 0.75) -> "Figure":
+        """Draw the answers, grouped by level, with the fitted curve and its threshold.
+
+        Parameters
+        ----------
+        criterion
+            The proportion correct of the threshold.
+
+        Returns
+        -------
+        plotly.graph_objects.Figure
+            See `Staircase.plot` on saving it.
+        """
+        return figure_of(self, criterion)
+
+    def __str__(self) -> str:
+        missing = f" ({self.missing:,} more had no answer)" if self.missing else ""
+        lines = [f"{self.shape.capitalize()} fit to {len(self.levels):,} trials{missing}"]
+        lines.append(f"Level for 75% correct: {self.threshold()}")
+        if not self.problem:
+            goodness = "" if math.isnan(self.p_value) else f", goodness of fit p = {self.p_value:.2g}"
+            lines.append(f"Guess rate {self.guess_rate:.3g}, lapse rate {self.lapse_rate:.2f}{goodness}")
+        return "\n".join(lines)
+
+    def _level(self, criterion: float, midpoint: Numbers, width: Numbers, lapse: Numbers) -> Array:
         shape = SHAPES[self.shape]
         share = (criterion - self.guess_rate) / (1 - self.guess_rate - np.asarray(lapse))
         x = np.where(share < 1, shape.level(np.minimum(share, 1 - 1e-12), midpoint, width), np.inf)
@@ -108,33 +165,42 @@ class PsychometricFit:
 
 
 def fit_psychometric(
-    levels: Any,
-    correct: Any,
+    levels: ArrayLike,
+    correct: ArrayLike,
     shape: str = "weibull",
     *,
     guess_rate: float = 0.5,
-    trials: Any = None,
+    trials: ArrayLike | None = None,
     pool: bool = False,
 ) -> PsychometricFit:
     """Fit a rising psychometric function, with lapses, to a level and an answer for each trial.
 
     Parameters
     ----------
+    levels
+        What was shown on each trial, in any unit. Higher is easier.
     correct
         True or false. Missing answers are left out, and not counted as wrong.
     shape
         "weibull", which takes the levels as they are and fits their logs; or "normal" or "logistic".
+    guess_rate
+        The proportion correct by chance, up to 0.7.
     trials
         For counts: the number of trials at each level, or at all of them. ``correct`` then has how many were right.
     pool
         Whether you mean to pool the participants or staircases that `read_trials` found. If not, that gets a warning.
+
+    Returns
+    -------
+    PsychometricFit
+        With ``threshold(criterion)``, ``predict(levels)``, ``plot()``, the lapse rate and the goodness of fit.
 
     Examples
     --------
     >>> rng = np.random.default_rng(0)
     >>> levels = rng.uniform(0.1, 2, 2000)
     >>> fit = fit_psychometric(levels, rng.random(2000) < 1 - 0.5 * np.exp(-(levels**3)))
-    >>> round(fit.threshold(0.75).value, 1)
+    >>> round(fit.threshold(0.75), 1)
     0.9
     >>> round(fit_psychometric([1, 2, 4, 8], [26, 31, 44, 50], trials=50).threshold(0.75).value)
     3
@@ -151,24 +217,25 @@ def fit_psychometric(
         return PsychometricFit(*data, problem=f"there are {len(shown)} answered trials, and it takes {MIN_TRIALS}")
     if right.all() or np.ptp(shown) == 0:
         return PsychometricFit(*data, problem="every answer is right" if right.all() else "only one level was shown")
-    x, hits, counts = _pooled(np.log(shown) if form.in_logs else shown, right, _MOST_LEVELS)
+    x, hits, counts = pooled_levels(np.log(shown) if form.in_logs else shown, right, _MOST_LEVELS)
 
-    def log_likelihood(midpoint: Any, width: Any, lapse: Any) -> Any:
+    def log_likelihood(midpoint: Numbers, width: Numbers, lapse: Numbers) -> Array:
         p = guess_rate + (1 - guess_rate - lapse) * form.share(x, midpoint, width)
         return _binomial(p, hits, counts)
 
-    mode, posterior = _posterior(log_likelihood, x)
+    mode, cells = posterior(log_likelihood, x)
     if log_likelihood(*mode) - _binomial(np.full(len(x), guess_rate), hits, counts) < _ABOVE_CHANCE:
         return PsychometricFit(*data, problem="the answers do not rise above chance")
     rises = log_likelihood(*mode) - _binomial(np.full(len(x), right.mean()), hits, counts) >= _RISING
     if not rises and not fit_data.is_a_staircase(shown, right):
         return PsychometricFit(*data, problem="the answers are not clearly better at the higher levels")
     caveat = "" if rises else "assuming, as the staircase did, that higher levels are easier"
-    fit = PsychometricFit(*data, midpoint=mode[0], width=mode[1], lapse_rate=mode[2], _posterior=posterior)
-    return replace(fit, caveat=caveat, **_goodness(fit))
+    fit = PsychometricFit(*data, *mode, caveat=caveat, _cells=cells)
+    deviance, p_value = _goodness(fit)
+    return replace(fit, deviance=deviance, p_value=p_value)
 
 
-def _pooled(x: Array, right: Array, most: int) -> tuple[Array, Array, Array]:
+def pooled_levels(x: Array, right: Array, most: int) -> tuple[Array, Array, Array]:
     """Rising levels with their right answers and trials. Past ``most`` levels, close neighbours are pooled."""
     distinct, group = np.unique(x, return_inverse=True)
     if len(distinct) > most:
@@ -178,68 +245,23 @@ def _pooled(x: Array, right: Array, most: int) -> tuple[Array, Array, Array]:
     return np.bincount(group, x) / counts, np.bincount(group, right), counts
 
 
-def _binomial(p: Array, hits: Array, counts: Array) -> Any:
+def _binomial(p: Array, hits: Array, counts: Array) -> Array:
     p = np.clip(p, 1e-12, 1 - 1e-12)
     wrong = counts > hits
     return np.log(p) @ hits + np.log1p(-p[..., wrong]) @ (counts - hits)[wrong]
 
 
-def _posterior(log_likelihood: Callable[..., Any], x: Array) -> tuple[list[float], Array]:
-    """The mode, and rows of midpoints, widths, lapses and weights.
-
-    The prior is flat in the midpoint, to half the range past the levels shown, and in the width, from a 200th
-    of the range to three ranges. The width may well be under the levels' spacing. Lapses have Beta(1, 10), up to 0.25.
-    """
-    low = x[0]
-    high = x[-1]
-    span = np.ptp(x)
-    narrowest = span / 200
-    limits = np.array([[low - span / 2, high + span / 2], [math.log(narrowest), math.log(3 * span)], [0, _MOST_LAPSE]])
-    box = limits
-    for _ in range(8):
-        steps = np.diff(box)[:, 0] / _GRID
-        axes = [
-            start + step * (np.arange(count) + 0.5) for start, step, count in zip(box[:, 0], steps, _GRID, strict=True)
-        ]
-        midpoint, log_width, lapse = (axis[..., None] for axis in np.ix_(*axes))
-        logs = log_likelihood(midpoint, np.exp(log_width), lapse) + 9 * np.log1p(-lapse[..., 0])
-        alive = np.argwhere(logs > logs.max() - 10)
-        narrower = box[:, :1] + steps[:, None] * np.c_[alive.min(axis=0) - 1, alive.max(axis=0) + 2]
-        if (np.diff(narrower) > 0.6 * np.diff(box)).all():
-            break
-        box = narrower.clip(limits[:, :1], limits[:, 1:])
-    cells = np.array(np.meshgrid(axes[0], np.exp(axes[1]), axes[2], indexing="ij")).reshape(3, -1)
-    weights = np.exp(logs - logs.max()).ravel() * cells[1]
-
-    def cost(at: Array) -> float:
-        return -log_likelihood(low + span * at[0], math.exp(at[1]), at[2]) - 9 * math.log1p(-at[2])
-
-    def mode_among(least_width: float) -> Any:
-        first = cells[:, np.where(cells[1] >= min(least_width, cells[1].max()), logs.ravel(), -np.inf).argmax()]
-        start = [(first[0] - low) / span, math.log(max(first[1], least_width)), first[2]]
-        return optimize.minimize(cost, start, bounds=[(-0.5, 1.5), (math.log(least_width), limits[1, 1]), limits[2]])
-
-    # Sparse data often favour a step by a hair. So the mode is narrower than the levels' spacing only on evidence.
-    spaced = mode_among(np.clip(np.diff(x).min(), narrowest, span / 3))
-    free = mode_among(narrowest)
-    best = (free if free.fun < spaced.fun - _FOR_A_NARROW_MODE else spaced).x
-    # Spreading each cell's midpoint over its width keeps the grid's steps out of the intervals.
-    cells[0] += steps[0] * (np.arange(len(weights)) * 0.6180339887 % 1 - 0.5)
-    return [float(low + span * best[0]), math.exp(best[1]), float(best[2])], np.vstack([cells, weights])[:, weights > 0]
-
-
-def _goodness(fit: PsychometricFit) -> dict[str, Any]:
+def _goodness(fit: PsychometricFit) -> tuple[float, float]:
+    """The deviance over groups of levels, and its p."""
     distinct, group = np.unique(fit.levels, return_inverse=True)
     if len(distinct) > _GROUPS:
-        group = np.unique(
-            np.digitize(fit.levels, np.quantile(fit.levels, np.arange(1, _GROUPS) / _GROUPS)), return_inverse=True
-        )[1]
+        edges = np.quantile(fit.levels, np.arange(1, _GROUPS) / _GROUPS)
+        group = np.unique(np.digitize(fit.levels, edges), return_inverse=True)[1]
     counts = np.bincount(group)
     hits = np.bincount(group, fit.correct)
-    expected = np.bincount(group, fit.predict(fit.levels))
-    misses = np.maximum(counts - expected, 1e-12)
-    deviance = 2 * float((special.rel_entr(hits, expected) + special.rel_entr(counts - hits, misses)).sum())
-    return {
-        "deviance": deviance,
-        "p_value": float(special.chdtrc(len(counts) - 2, max(deviance, 0))) if len(counts) > 2 else math.nan,
-    }
+    expected_hits = np.bincount(group, fit.predict(fit.levels))
+    expected_misses = np.maximum(counts - expected_hits, 1e-12)
+    terms = special.rel_entr(hits, expected_hits) + special.rel_entr(counts - hits, expected_misses)
+    deviance = 2 * float(terms.sum())
+    df = len(counts) - 2
+    return deviance, float(special.chdtrc(df, max(deviance, 0))) if df > 0 else math.nan

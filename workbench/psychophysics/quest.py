@@ -6,10 +6,17 @@ import numpy as np
 
 from workbench import checks
 from workbench.numerics import Array
-from workbench.psychophysics.estimate import Estimate
+from workbench.psychophysics.crossing import percent
+from workbench.psychophysics.estimate import Estimate, Status
 
 MAX_GRID = 1_000_000
 _ODDS_AGAINST_GUESSING = 3
+
+
+def slope_to_beta(slope: float, criterion: float, guess_rate: float) -> float:
+    """The β of a `Quest` whose proportion correct rises this much per log₁₀ unit at its threshold."""
+    hazard = -math.log((1 - criterion) / (1 - guess_rate))
+    return slope / ((1 - criterion) * hazard * math.log(10))
 
 
 class Quest:
@@ -85,18 +92,38 @@ class Quest:
         return self._limits
 
     def next_level(self) -> float:
-        """The level to show: first the prior's mean, then Psychtoolbox's quantile of the posterior."""
+        """The level to show: first the prior's mean, then Psychtoolbox's quantile of the posterior.
+
+        Returns
+        -------
+        float
+            On the log axis, and within the limits.
+        """
         level = self.quantile(self._quantile_order) if self._trials else self._prior_mean
         return min(max(level, self._limits[0]), self._limits[1])
 
     def update(self, level: float, correct: bool) -> None:
-        """Take in one trial. The level is rounded to the grain, as Psychtoolbox does."""
+        """Take in one trial.
+
+        Parameters
+        ----------
+        level
+            What was shown, on the log axis. It is rounded to the grain, as Psychtoolbox does.
+        correct
+            Whether the answer was right.
+        """
         if correct not in (0, 1):
             raise ValueError(f"correct must be True or False, not {correct!r}.")
         self.update_all(np.array([checks.number("level", level)]), np.array([correct], bool))
 
     def update_all(self, levels: Array, correct: Array) -> None:
-        """Take in arrays of trials at once."""
+        """Take in many trials at once.
+
+        Parameters
+        ----------
+        levels, correct
+            Arrays of what `update` takes.
+        """
         rounded = self._prior_mean + self._grain * np.rint((levels - self._prior_mean) / self._grain)
         wrong = self._error_rate(rounded[:, None] - self._grid)
         self._log_posterior += np.log(np.maximum(np.where(correct[:, None], 1 - wrong, wrong), 1e-300)).sum(axis=0)
@@ -121,19 +148,38 @@ class Quest:
         return self.quantile(0.025), self.quantile(0.975)
 
     def quantile(self, order: float) -> float:
-        """The level below which this share of the posterior lies."""
+        """A quantile of the posterior.
+
+        Parameters
+        ----------
+        order
+            A share, from 0 to 1.
+
+        Returns
+        -------
+        float
+            The level, on the log axis, below which that share lies.
+        """
         return float(np.interp(checks.number("order", order, 0, 1), self._cumulative, self._grid))
 
     def estimate(self) -> Estimate:
-        """The threshold, or the reason why these trials do not give one."""
+        """The threshold.
+
+        Returns
+        -------
+        Estimate
+            The posterior's mean and interval on the log axis, or the reason why these trials give none.
+        """
         if not self._trials:
             return Estimate.unknown("no trials yet")
         # A posterior that is pressed against an end of the grid has its mean inside it all the same.
         mode = self._grid[self._posterior.argmax()]
         if max(self.mean, mode) >= self._limits[1]:
-            return Estimate.unknown(f"never reached {self._criterion:.0%} correct within the staircase's range")
+            return Estimate.unknown(
+                f"never reached {percent(self._criterion)} correct within the staircase's range", Status.NEVER_REACHED
+            )
         if min(self.mean, mode) <= self._limits[0]:
-            return Estimate.unknown("below the lowest level of the staircase's range")
+            return Estimate.unknown("below the lowest level of the staircase's range", Status.BELOW_RANGE)
         if self._log_odds_against_guessing < math.log(_ODDS_AGAINST_GUESSING):
             return Estimate.unknown("the answers so far could be guesses")
         return Estimate(self.mean, self.interval)

@@ -12,13 +12,14 @@ from scipy import stats
 
 from workbench import checks
 from workbench.numerics import Array
-from workbench.psychophysics.estimate import Estimate
+from workbench.psychophysics.estimate import Z_95, Estimate
+from workbench.results import Summarised
 
 _ALTERNATIVES = ("two-sided", "greater", "less")
 
 
 @dataclass(frozen=True)
-class Significance:
+class Significance(Summarised):
     """A test's result.
 
     Attributes
@@ -188,6 +189,14 @@ def mean_of(values: ArrayLike) -> Estimate:
     mean = float(sample.mean())
     margin = float(stats.sem(sample) * stats.t.ppf(0.975, sample.size - 1)) if sample.size > 1 else math.inf
     return Estimate(mean, (mean - margin, mean + margin))
+
+
+def proportion_intervals(proportions: Array, trials: Array) -> tuple[Array, Array]:
+    """The low and the high ends of Wilson's 95% intervals."""
+    pull = Z_95**2 / trials
+    centre = (proportions + pull / 2) / (1 + pull)
+    margin = np.sqrt(pull * proportions * (1 - proportions) + pull**2 / 4) / (1 + pull)
+    return centre - margin, centre + margin
 
 
 def _paired_with(first: ArrayLike, second: ArrayLike) -> ArrayLike:

@@ -13,9 +13,9 @@ from scipy.special import ndtr
 
 from workbench import checks
 from workbench.numerics import Array
+from workbench.parameters import Declared, parameter
 from workbench.shadows.scene import SPREAD
 
-LIGHT_PRIORS = ("uniform", "above")
 LOSSES = {"all-or-none": "mode", "absolute": "median", "squared": "mean"}
 """The estimate that minimises each loss."""
 ABOVE_MEAN = np.radians(30)
@@ -56,21 +56,8 @@ class Marginal:
 
 
 @dataclass(frozen=True)
-class ShadowInference:
+class ShadowInference(Declared):
     """What a shadow's displacement says about depth and about the light.
-
-    Parameters
-    ----------
-    x
-        The measured displacement, in cm. It is positive for a shadow below its object, as light from above gives.
-    z_max
-        Depth is uniform from 0 to this. Without a limit, the posterior would have no finite area.
-    noise_sd
-        Of the measurement, in cm.
-    light_prior
-        "uniform" from −90° to 90°, or "above": normal at 30° ± 15°.
-    penumbra
-        Its measured width in cm, or 0 to ignore it. It is depth times the light's width, which is known to ×/÷ 1.4.
 
     Examples
     --------
@@ -79,18 +66,46 @@ class ShadowInference:
     (2.0, 4.05, 4.45)
     """
 
-    x: float = 2.0
-    z_max: float = 10.0
-    noise_sd: float = 0.0
-    light_prior: str = "uniform"
-    penumbra: float = 0.0
+    x: float = parameter(
+        2.0,
+        "Displacement x (cm)",
+        "How far the shadow is from its object, in cm. Light from above puts it below, where x is positive.",
+        limits=(-1e4, 1e4),
+        slider=(-5.0, 5.0),
+    )
+    z_max: float = parameter(
+        10.0,
+        "Greatest depth (cm)",
+        "Depth is equally likely anywhere up to this, in cm. Without a limit, the posterior would have no finite area.",
+        check=lambda name, value: checks.number(name, checks.positive(name, value), 1e-3, 1e4),
+        slider=(0.5, 30.0),
+        log=True,
+    )
+    noise_sd: float = parameter(
+        0.0,
+        "Noise in x (cm)",
+        "Standard deviation of the error in x, in cm: our extension.",
+        limits=(0.0, 1e4),
+        slider=(0.0, 2.0),
+    )
+    light_prior: str = parameter(
+        "uniform",
+        "Prior on the light",
+        "The prior over the light's direction. It is uniform from −90° to 90°, or normal at 30° ± 15° above.",
+        options={"Expect any light": "uniform", "Expect it above": "above"},
+    )
+    penumbra: float = parameter(
+        0.0,
+        "Penumbra width (cm)",
+        "A second cue to depth, in cm, which 0 ignores: our extension. It is depth times the light's width, which is "
+        "known to ×/÷ 1.4.",
+        limits=(0.0, 1e6),
+        slider=(0.0, 4.0),
+    )
 
     def __post_init__(self) -> None:
-        checks.number("z_max", checks.positive("z_max", self.z_max), 1e-3, 1e4)
-        checks.number("x", self.x, -1e4, 1e4)
-        checks.number("noise_sd", self.noise_sd, 0, 1e4)
+        super().__post_init__()
         checks.number("penumbra", self.penumbra, 0, 100 * self.z_max)
-        checks.choice("light_prior", self.light_prior, LIGHT_PRIORS)
         if max(abs(self.x), self.noise_sd) < 1e-9:
             raise ValueError(
                 "With x = 0 and no noise, either the depth is 0 or the light is head-on, and no density describes "
@@ -131,16 +146,37 @@ class ShadowInference:
         return Marginal(np.degrees(theta), np.radians(self._light_density(theta)), likelihood / self.z_max)
 
     def joint(self, depths: Array, degrees: Array, least_noise: float) -> Array:
-        """The posterior over both, up to a factor, a row for each depth.
+        """The posterior over depth and the light together.
 
-        With no noise it is a line, so some is assumed.
+        Parameters
+        ----------
+        depths, degrees
+            The grid: depths in cm, and directions of the light.
+        least_noise
+            In cm. With no noise the posterior is a line, so at least this much is assumed.
+
+        Returns
+        -------
+        numpy.ndarray
+            Up to a factor, with a row for each depth.
         """
         theta = np.radians(degrees)
         misfit = (self.x - depths[:, None] * np.tan(theta)) / max(self.noise_sd, least_noise)
         return np.exp(-(misfit**2) / 2) * self._light_density(theta) * self._penumbra_likelihood(depths)[:, None]
 
     def sensitivity(self, depths: Array) -> Array:
-        """dx/dθ = (x² + z²)/z, in cm a radian: how far the shadow would move with the light. It is least at z = |x|."""
+        """How far the shadow would move with the light, which is least at z = |x|.
+
+        Parameters
+        ----------
+        depths
+            In cm.
+
+        Returns
+        -------
+        numpy.ndarray
+            dx/dθ = (x² + z²)/z, in cm a radian.
+        """
         return (self.x**2 + depths**2) / depths
 
     @property

@@ -12,6 +12,8 @@ import numpy as np
 
 from workbench import checks
 from workbench.numerics import Array
+from workbench.parameters import Declared, parameter
+from workbench.rendering.film import Frames
 
 BOARD = 4.0
 CHECK = 1.0
@@ -27,25 +29,6 @@ PIXELS = 384
 ARRANGEMENTS = ("moving square", "moving light", "transparent patch", "transparent background")
 
 
-class Frames(NamedTuple):
-    """A film in layers of linear luminance.
-
-    Frame f is ``back × (1 + gain × rows[f] ⊗ columns[f])``, under ``front``.
-    """
-
-    back: Array
-    front: Array
-    """0 where it is clear."""
-    rows: Array
-    columns: Array
-    gain: float
-
-    def image(self, frame: int) -> Array:
-        """One frame."""
-        lit = self.back * (1 + self.gain * np.outer(self.rows[frame], self.columns[frame]))
-        return np.where(self.front > 0, self.front, lit)
-
-
 class Layout(NamedTuple):
     """One way to make a frame: the depths of the square and of the dark patch, and the light if one casts it."""
 
@@ -57,17 +40,29 @@ class Layout(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Illusion:
-    """One condition of Fig. 4: light from "above" or "below", from an "extended" or a "point" source."""
+class Illusion(Declared):
+    """One condition of Fig. 4."""
 
-    light: str = "above"
-    source: str = "extended"
-    bright: bool = False
+    light: str = parameter(
+        "above", "Light", "Where the light is.", options={"Light from above": "above", "Light from below": "below"}
+    )
+    source: str = parameter(
+        "extended",
+        "Source",
+        "An extended light casts a penumbra that grows with depth.",
+        options={"Extended light": "extended", "Point light": "point"},
+    )
+    bright: bool = parameter(
+        False,
+        "Shadow",
+        "No light casts a shadow that is lighter than its surround. If this is true, the film has one all the same.",
+        options={"A dark shadow": False, "A light “shadow”, which is unnatural": True},
+    )
 
-    def __post_init__(self) -> None:
-        checks.choice("light", self.light, ("above", "below"))
-        checks.choice("source", self.source, ("extended", "point"))
-        checks.flag("bright", self.bright)
+    @property
+    def lighting(self) -> str:
+        """Its light, in words."""
+        return f"{self.source} light from {self.light}"
 
     @property
     def slope(self) -> Array:
@@ -104,3 +99,9 @@ class Illusion:
             "transparent patch": Layout(held, held / 2, None, 0),
             "transparent background": Layout(held, -1.5, None, 0),
         }[checks.choice("arrangement", arrangement, ARRANGEMENTS)]
+
+
+CONDITIONS = {
+    f"{source} {light}": Illusion(light, source) for source in ("extended", "point") for light in ("above", "below")
+}
+"""The four of Fig. 4, by the names that trial files give them."""

@@ -1,7 +1,7 @@
 """Labelled controls that report what the user sets, and silently show what the lab holds."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import anywidget
 import ipywidgets
@@ -22,7 +22,7 @@ class Control:
         widget.add_class("wb-control")
         widget.observe(lambda change: None if self._showing else on_change(change.new), "value")
 
-    def show(self, value: Any) -> None:
+    def show(self, value: object) -> None:
         """Display a value without reporting it."""
         self._showing = True
         try:
@@ -48,8 +48,8 @@ class Slider(anywidget.AnyWidget):
     whole = traitlets.Bool().tag(sync=True)
     play_ms = traitlets.Int(0, help="If not 0, a button steps through the values at this pace.").tag(sync=True)
     # Each is the number of a request and a value, as text because JSON has no infinity.
-    asked: Any = traitlets.List([0, ""]).tag(sync=True)
-    held: Any = traitlets.List([0, "0"]).tag(sync=True)
+    asked: traitlets.List[Any] = traitlets.List([0, ""]).tag(sync=True)
+    held: traitlets.List[Any] = traitlets.List([0, "0"]).tag(sync=True)
 
     def __init__(
         self, label: str, tooltip: str, low: float, high: float, on_change: OnChange, log: bool = False
@@ -64,11 +64,11 @@ class Slider(anywidget.AnyWidget):
         """The value on show."""
         return float(self.held[1])
 
-    def show(self, value: float) -> None:
+    def show(self, value: object) -> None:
         """Display a value without reporting it."""
         self.held = [self.asked[0], str(value).replace("inf", "Infinity")]
 
-    def _answer(self, _change: Any) -> None:
+    def _answer(self, _change: object) -> None:
         text = self.asked[1].strip()
         value: float | str
         try:
@@ -79,34 +79,20 @@ class Slider(anywidget.AnyWidget):
         self.held = [self.asked[0], self.held[1]]
 
 
-class Dial(NamedTuple):
-    """How a number is offered."""
-
-    label: str
-    tooltip: str
-    low: float
-    high: float
-    log: bool = False
-
-    def slider(self, on_change: OnChange) -> Slider:
-        """A new slider for it."""
-        return Slider(self.label, self.tooltip, self.low, self.high, on_change, self.log)
-
-
 class Choice(Control):
     """A drop-down list, from the names that are shown to the values that they stand for."""
 
-    def __init__(self, label: str, tooltip: str, options: Mapping[str, Any], on_change: OnChange) -> None:
+    def __init__(self, label: str, tooltip: str, options: Mapping[str, object], on_change: OnChange) -> None:
         # The widget holds only the names, since it would take a value of None for no choice at all.
         self._options = dict(options)
         dropdown = ipywidgets.Dropdown(options=list(options), description=label, tooltip=tooltip)
         super().__init__(dropdown, lambda name: on_change(self._options[name]))
 
-    def show(self, value: Any) -> None:
+    def show(self, value: object) -> None:
         """Display a value without reporting it."""
         super().show(next(name for name, option in self._options.items() if option == value))
 
-    def offer(self, options: Mapping[str, Any], value: Any) -> None:
+    def offer(self, options: Mapping[str, object], value: object) -> None:
         """Display a value among other options."""
         self._options = dict(options)
         if tuple(options) != self.widget.options:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +10,42 @@ import numpy as np
 from workbench import checks
 from workbench.numerics import Array
 from workbench.numerics.rotations import random_rotations
+from workbench.simulation import asking
+from workbench.simulation.observers import is_chooser, is_scorer
+from workbench.simulation.protocols import Observer
 from workbench.wires.observers import protocol
-from workbench.wires.observers.protocol import Explanation, Observer
+from workbench.wires.observers.protocol import Explanation
 from workbench.wires.task import WireTask
 from workbench.wires.trials import Trials
 from workbench.wires.views import pose
 
+STAIRCASE_TRIALS = 120
 _REFERENCE_TRIALS = 63
+
+
+@dataclass(frozen=True)
+class StagedTrial:
+    """One of a staircase's trials at any distractor noise. Its noise is fixed to the wire, and turns with it."""
+
+    task: WireTask
+    distractor_sd: float
+    seed: int
+    views: str
+    index: int
+
+    @cached_property
+    def objects(self) -> Array:
+        """The target and the distractor in the wire's own frame, (2, n, 3)."""
+        return self._trials.pair(self.index, self.distractor_sd, 3) @ self.view
+
+    @property
+    def view(self) -> Array:
+        """The rotation in which the staircase showed it."""
+        return self._trials.views[self.index]
+
+    @cached_property
+    def _trials(self) -> Trials:
+        return self.task.trial_source(self.views).batch(STAIRCASE_TRIALS, self.seed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,13 +70,14 @@ class Decision:
 
 def decide(task: WireTask, observer: Observer, stimuli: Array, seed: int) -> Decision:
     """Show it a target and a distractor, (2, n, 3) in the viewer's frame."""
-    scores = protocol.scores(task, observer, stimuli) if hasattr(observer, "score") else None
-    if scores is not None and not hasattr(observer, "begin_run"):
-        return Decision(int(protocol.preference(scores[:1], scores[1:])[0]), scores)
+    scores = protocol.scores(task, observer, stimuli) if is_scorer(observer) else None
+    if scores is not None and not is_chooser(observer):
+        return Decision(int(asking.preference(scores[:1], scores[1:])[0]), scores)
     rng = checks.generator(seed)
-    seen = stimuli[:, None, :, : protocol.dimensions(observer)]
-    choose = protocol.begin_run(task, observer, rng)
-    return Decision(int(protocol.prefers_target(choose, seen[0], seen[1], rng.random(1) < 0.5)[0]), scores)
+    choose = asking.begin_run(task, observer, rng)
+    side = 1 if rng.random() < 0.5 else -1
+    first, second = np.array(stimuli[::side, None, :, : protocol.dimensions(observer)])
+    return Decision(side * int(np.sign(choose(first, second)[0])), scores)
 
 
 def decision_rows(decisions: Mapping[str, Decision]) -> list[dict[str, str | float | bool]]:

@@ -11,7 +11,8 @@ from scipy.spatial.transform import Rotation
 
 from workbench.numerics import Array
 from workbench.numerics.rotations import seen_from
-from workbench.wires.observers.protocol import Observer, scores
+from workbench.simulation.protocols import Observer
+from workbench.wires.observers.protocol import scores
 from workbench.wires.task import WireTask
 from workbench.wires.views import both_orders, pose, project
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,44 +11,21 @@ from scipy.spatial.transform import Rotation
 from workbench import checks
 from workbench.numerics.rotations import random_rotations
 from workbench.psychophysics.efficiencies import efficiency
-from workbench.wires.best_2d import BEST_2D, best_2d
+from workbench.simulation.protocols import Observer, Views
+from workbench.simulation.sweeps import Sweep
+from workbench.wires.best import best_2d, best_affine_for
+from workbench.wires.noise import TARGET_SD
 from workbench.wires.observers.affine import AffineIdeal
-from workbench.wires.observers.algebraic import LinearCombination, RecognitionPolynomial
-from workbench.wires.observers.control import NoMemory
-from workbench.wires.observers.matching import AffineNearestNeighbor, NearestView
-from workbench.wires.observers.protocol import Observer
-from workbench.wires.observers.radial import GRBF
-from workbench.wires.observers.rigid import Ideal2D2D
-from workbench.wires.observers.sequential import Learning, Learning2D2D
-from workbench.wires.observers.solid import Ideal3D2D, Ideal3D3D
-from workbench.wires.sweeps import Sweep, as_table
-from workbench.wires.task import TARGET_SD, WireTask
+from workbench.wires.observers.catalogue import BEST_2D, BEST_AFFINE
+from workbench.wires.observers.catalogue import OBSERVERS as OBSERVERS
+from workbench.wires.observers.catalogue import PAPER_AFFINE as PAPER_AFFINE
+from workbench.wires.task import WireTask
 from workbench.wires.views import CONDITIONS
 from workbench.wires.wire import KINDS, Wire
 
 PAPER_GAMMAS = tuple(round(g * TARGET_SD, 6) for g in (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, *range(10, 101, 10)))
 """The paper's 17 values as standard deviations of the prior. Its closed form counts γ in units of σ."""
 PAPER_COPIES = (1, 3, 5, 7, 9, 10, 11, 13, 15, 17, 19, 20, 40, 60, 80)
-PAPER_AFFINE = "Affine, paper's γ, m"
-BEST_AFFINE = "Affine, best γ, m"
-
-OBSERVERS: Mapping[str, Observer] = {
-    "3D/3D ideal": Ideal3D3D(),
-    "3D/2D ideal": Ideal3D2D(),
-    "Polynomial": RecognitionPolynomial(),
-    "Polynomial, two-way": RecognitionPolynomial("two-way"),
-    "Linear combination": LinearCombination(),
-    "GRBF, best width": GRBF(),
-    "2D/2D, learning": Learning2D2D(),
-    "2D/2D ideal": Ideal2D2D(),
-    PAPER_AFFINE: AffineIdeal(),
-    "Affine, learning": Learning(AffineIdeal()),
-    "Affine neighbour": AffineNearestNeighbor(),
-    "Nearest view": NearestView(),
-    "No memory": NoMemory(),
-}
-"""Every model, from those that know most about 3D to those that know least."""
-
 TURNS = tuple(range(0, 61, 5))
 LEARNED_COUNTS = (1, 2, 3, 5, 8, 11, 20, 40, 100)
 _TURN_AXES = 24
@@ -73,13 +49,13 @@ def thresholds(
     observers: Mapping[str, Observer],
     trials: int,
     seed: int,
-    views: Any = CONDITIONS,
+    views: Views = CONDITIONS,
     executor: Executor | None = None,
 ) -> pd.DataFrame:
     """A `sweep` in which each task has its own trials, and `observer` holds the given names."""
     seeds = {number: task_seed(seed, number) for number in tasks}
     plan = Sweep(tasks, list(observers.values()), views, trials, seeds)
-    table = as_table([row for part in plan.run(executor) for row in part])
+    table = plan.table([row for part in plan.run(executor) for row in part])
     return table.assign(observer=np.resize(list(observers), len(table)))
 
 
@@ -89,7 +65,7 @@ def affine_grid(
     copies: Sequence[int],
     trials: int,
     seed: int,
-    views: Any = CONDITIONS,
+    views: Views = CONDITIONS,
     executor: Executor | None = None,
 ) -> pd.DataFrame:
     """The affine ideal at every γ and m."""
@@ -98,10 +74,24 @@ def affine_grid(
 
 
 def best_affine(grid: pd.DataFrame) -> AffineIdeal:
-    """The setting with the lowest mean threshold in an `affine_grid`."""
+    """The cell with the lowest mean in an `affine_grid`.
+
+    The choice flatters its threshold in that grid. The workbench's own results use `best_affine_thresholds`.
+    """
     means = summary(grid, ["gamma", "m"]).fillna({"mean": np.inf})
     best = means.loc[means["mean"].idxmin()]
     return AffineIdeal(float(best["gamma"]), int(best["m"]))
+
+
+def with_best_marked(grid: pd.DataFrame, tasks: Tasks, views: str) -> pd.DataFrame:
+    """An `affine_grid` of these tasks in one condition, with `is_best` for the setting that wins on other trials."""
+    best = best_affine_for(tasks.values(), views)
+    return grid.assign(is_best=(grid["gamma"] == best.gamma) & (grid["m"] == best.m))
+
+
+def best_affine_thresholds(tasks: Tasks, trials: int, seed: int) -> pd.DataFrame:
+    """`thresholds` for the affine ideal that does best on novel views of these tasks, on other trials."""
+    return thresholds(tasks, {BEST_AFFINE: best_affine_for(tasks.values())}, trials, seed)
 
 
 def best_2d_thresholds(tasks: Tasks, trials: int, seed: int) -> pd.DataFrame:
@@ -151,9 +141,11 @@ def efficiencies(models: pd.DataFrame, person: pd.DataFrame, target_sd: float) -
     """
     keys = ["task", "views"]
     table = models.merge(person[[*keys, "threshold"]].rename(columns={"threshold": "person"}), on=keys)
-    pairs = zip(table["threshold"], table["person"], strict=True)
-    found = [np.nan if np.isnan(model + human) else efficiency(model, human, target_sd).value for model, human in pairs]
-    return table.assign(efficiency=found)
+
+    def of_pair(model: float, human: float) -> float:
+        return np.nan if np.isnan(model + human) else efficiency(model, human, target_sd).value
+
+    return table.assign(efficiency=list(map(of_pair, table["threshold"], table["person"])))
 
 
 def summary(table: pd.DataFrame, by: Sequence[str], value: str = "threshold", geometric: bool = False) -> pd.DataFrame:

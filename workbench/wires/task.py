@@ -1,39 +1,50 @@
 """The discrimination task: which of two noisy copies is closer to the learned wire?"""
 
 import copy
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from workbench import checks
 from workbench.numerics import Array
 from workbench.numerics.rotations import as_rotations
+from workbench.parameters import Declared, parameter, required
 from workbench.psychophysics.axes import DistractorNoise
-from workbench.wires.views import PAPER_VIEWS, project
+from workbench.simulation.protocols import Views
+from workbench.simulation.sources import LADDER_RATIO
+from workbench.wires.noise import TARGET_SD, noise_sd
+from workbench.wires.trials import WireSource
+from workbench.wires.views import CONDITIONS, PAPER_VIEWS, project
 from workbench.wires.wire import Wire
 
-TARGET_SD = 0.254
-NOISE_SDS = (1e-5, 1e5)
 MAX_LEARNED_VIEWS = 2000
+_LOWEST_RUNG = -45
+_MOST_RADII = 100
+
+
+def _checked_wire(name: str, wire: object) -> Wire:
+    if not isinstance(wire, Wire):
+        raise TypeError(f"{name} must be a Wire, not {type(wire).__name__}. Use Wire(vertices).")
+    return wire
+
+
+def _checked_views(name: str, given: ArrayLike) -> Array:
+    views = as_rotations(name, given)
+    checks.integer("The number of learned views", len(views), 1, MAX_LEARNED_VIEWS)
+    views.flags.writeable = False
+    return views
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class WireTask:
+class WireTask(Declared):
     """What an observer has learned, and how much noise the target carries.
 
     On each trial the target and the distractor are the prototype plus independent 3D Gaussian noise
-    at every vertex, seen from one view. The distractor has more.
-
-    Parameters
-    ----------
-    wire
-        The prototype.
-    target_sd
-        The target's noise σ_t, in cm.
-    learned_views
-        Up to 2,000 rotations, as (k, 3, 3) matrices or a SciPy ``Rotation``. By default, the paper's 11.
+    at every vertex, seen from one view. The distractor has more, and its noise σ_d in cm is the task's level.
 
     Examples
     --------
@@ -41,18 +52,24 @@ class WireTask:
     (11, 5, 2)
     """
 
-    wire: Wire
-    target_sd: float = TARGET_SD
-    learned_views: Any = field(default_factory=lambda: PAPER_VIEWS)
+    wire: Wire = required("Object", "The prototype.", check=_checked_wire)
+    target_sd: float = parameter(
+        TARGET_SD,
+        "Target noise σₜ (cm)",
+        "Standard deviation of the noise on the target's vertices. In cm.",
+        check=noise_sd,
+        slider=(0.02, 3.0),
+        log=True,
+    )
+    learned_views: Array = parameter(
+        PAPER_VIEWS,
+        "Learned views",
+        "Up to 2,000 rotations, as (k, 3, 3) matrices or a SciPy ``Rotation``. By default, the paper's 11.",
+        check=_checked_views,
+    )
 
-    def __post_init__(self) -> None:
-        if not isinstance(self.wire, Wire):
-            raise TypeError(f"wire must be a Wire, not {type(self.wire).__name__}. Use Wire(vertices).")
-        views = as_rotations("learned_views", self.learned_views)
-        checks.integer("The number of learned views", len(views), 1, MAX_LEARNED_VIEWS)
-        views.flags.writeable = False
-        object.__setattr__(self, "learned_views", views)
-        object.__setattr__(self, "target_sd", noise_sd("target_sd", self.target_sd))
+    two_intervals: ClassVar[bool] = True
+    view_conditions: ClassVar[tuple[str, ...]] = CONDITIONS
 
     @cached_property
     def templates(self) -> Array:
@@ -62,32 +79,104 @@ class WireTask:
         return images
 
     @property
+    def levels(self) -> tuple[float, float]:
+        """The distractor noises that are searched: from 0.2% over the target's to 100 times the wire's radius."""
+        highest_excess = _MOST_RADII * max(1, self.wire.radius / self.target_sd)
+        highest_rung = math.ceil(math.log(highest_excess, LADDER_RATIO))
+        low, high = (self.target_sd * (1 + LADDER_RATIO**rung) for rung in (_LOWEST_RUNG, highest_rung))
+        return low, high
+
+    @property
     def axis(self) -> DistractorNoise:
         """What its thresholds measure."""
         return DistractorNoise(self.target_sd)
 
+    def trials(self, level: float, count: int, rng: np.random.Generator, views: Views = None) -> tuple[Array, Array]:
+        """Draw some trials.
+
+        Parameters
+        ----------
+        level
+            The distractor's noise, in cm.
+        count
+            How many.
+        rng
+            The same state gives the same views, sides and unit noise at every level.
+        views
+            As in `threshold`.
+
+        Returns
+        -------
+        stimuli, answers
+            The two images of each trial, (count, 2, n, 2), and which is the target, 0 or 1.
+        """
+        source = WireSource(self, views)
+        batch = source.batch(checks.integer("count", count, 1), seed=int(rng.integers(2**63)))
+        return batch.in_order(source.check_level(level), dimensions=2)
+
+    def signal(self, level: float) -> float:
+        """What efficiency is a ratio of.
+
+        Parameters
+        ----------
+        level
+            The distractor's noise, in cm.
+
+        Returns
+        -------
+        float
+            σ_d² − σ_t², in cm².
+        """
+        return self.axis.signal(level)
+
+    def trial_source(self, views: Views) -> WireSource:
+        """The simulator's faster route, which draws the random numbers once for all levels.
+
+        Parameters
+        ----------
+        views
+            As in `threshold`.
+
+        Returns
+        -------
+        WireSource
+            The task in that condition.
+        """
+        return WireSource(self, views)
+
     def with_templates(self, images: Array) -> "WireTask":
-        """The same task for an observer whose memory holds these images (k, n, 2)."""
+        """The same task for an observer with another memory.
+
+        Parameters
+        ----------
+        images
+            What it has stored, (k, n, 2) in cm.
+
+        Returns
+        -------
+        WireTask
+            A copy with these as its `templates`.
+        """
         task = copy.copy(self)
         vars(task).pop("_key", None)
         vars(task)["templates"] = images
         return task
 
-    def sd_above_target(self, excess: Any) -> Any:
-        """The noise that exceeds the target's by this share of it."""
-        return self.target_sd * (1 + excess)
+    def check_stimuli(self, images: ArrayLike, dimensions: int = 2) -> Array:
+        """Refuse what could not be this wire's stimuli.
 
-    def check_distractor_sd(self, distractor_sd: float) -> float:
-        """Return a distractor noise that is above the target's."""
-        if noise_sd("distractor_sd", distractor_sd) <= self.target_sd:
-            raise ValueError(
-                f"The distractor must be noisier than the target, but distractor_sd is {distractor_sd:.3g} cm "
-                f"and target_sd is {self.target_sd:.3g} cm. Raise the first or lower the second."
-            )
-        return float(distractor_sd)
+        Parameters
+        ----------
+        images
+            What an observer was given.
+        dimensions
+            2, or 3 for one that sees depth.
 
-    def check_stimuli(self, images: Any, dimensions: int = 2) -> Array:
-        """Return finite stimuli of shape (..., n, dimensions)."""
+        Returns
+        -------
+        numpy.ndarray
+            Finite floats of shape (..., n, dimensions).
+        """
         stimuli = checks.finite_array("images", images)
         n = len(self.wire.vertices)
         if stimuli.shape[-2:] != (n, dimensions):
@@ -98,7 +187,7 @@ class WireTask:
         return stimuli
 
     @cached_property
-    def _key(self) -> tuple[Any, ...]:
+    def _key(self) -> tuple[Wire, float, bytes, bytes]:
         return self.wire, self.target_sd, self.templates.tobytes(), self.learned_views.tobytes()
 
     def __eq__(self, other: object) -> bool:
@@ -108,23 +197,6 @@ class WireTask:
         return hash(self._key)
 
     def __repr__(self) -> str:
-        own = not np.array_equal(self.learned_views, PAPER_VIEWS)
-        views = f", learned_views={self.learned_views.tolist()}" if own else ""
+        is_own = not np.array_equal(self.learned_views, PAPER_VIEWS)
+        views = f", learned_views={self.learned_views.tolist()}" if is_own else ""
         return f"WireTask({self.wire!r}, target_sd={self.target_sd!r}{views})"
-
-
-def noise_sd(name: str, value: Any) -> float:
-    """Return a standard deviation in cm that double precision can tell from none and from infinity."""
-    return checks.number(name, checks.positive(name, value), *NOISE_SDS)
-
-
-def assumed_sd(sigma: Any) -> float | None:
-    """Return an observer's assumed noise, where None stands for the target's."""
-    return None if sigma is None else noise_sd("sigma", sigma)
-
-
-def check_task(task: Any) -> WireTask:
-    """Return the argument if it is a task."""
-    if not isinstance(task, WireTask):
-        raise TypeError(f"task must be a WireTask, not {type(task).__name__}. Use WireTask(wire).")
-    return task

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -41,6 +41,9 @@ class Wire:
 
     vertices: Array
     kind: str = "custom"
+
+    _as_a_task: ClassVar[str] = "Use WireTask(wire)"
+    """The remedy that an error gives if a wire is passed for a task."""
 
     def __post_init__(self) -> None:
         checks.choice("object class", self.kind, (*KINDS, "custom"))

@@ -6,10 +6,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from workbench import checks
 from workbench.numerics import Array
+from workbench.parameters import Declared, parameter
+from workbench.wires.noise import assumed_noise
 from workbench.wires.observers.mixture import MixtureObserver, Prior
-from workbench.wires.task import WireTask, assumed_sd
+from workbench.wires.task import WireTask
 from workbench.wires.views import centred
 
 MAX_COPIES = 3600
@@ -18,23 +19,12 @@ MIN_LAMBDA = 1e-9
 
 
 @dataclass(frozen=True)
-class AffineIdeal(MixtureObserver):
+class AffineIdeal(MixtureObserver, Declared):
     """The best observer that has only its learned images and 2D affine maps of them.
 
     Its score is the log density of the image under an equal mixture of the templates, read from
     either end and turned in the image plane by each multiple of 360°/m, and then mapped by an affine
     transformation whose six parameters have a Gaussian prior around the identity (Eq. 5).
-
-    Parameters
-    ----------
-    gamma
-        The prior's standard deviation γ. At 0 the templates are rigid, which is the Bayes classifier
-        over fixed views. At infinity the prior is flat, and scores hold up to a constant (Eq. 42).
-        The default is the paper's choice: its γ of 10 is in units of σ.
-    m
-        The number of in-plane rotations of each template, from 1 to 3,600.
-    sigma
-        The noise σ that it assumes, in cm. By default, the target's.
 
     Examples
     --------
@@ -44,22 +34,33 @@ class AffineIdeal(MixtureObserver):
     (11,)
     """
 
-    gamma: float = 2.54
-    m: int = 1
-    sigma: float | None = None
+    gamma: float = parameter(
+        2.54,
+        "Prior width γ",
+        "How far a template may be stretched, sheared or shifted. It is the prior's standard deviation. At 0 the "
+        "templates are rigid, which is the Bayes classifier over fixed views. At infinity the prior is flat, and "
+        "scores hold up to a constant (Eq. 42). The paper's choice is 2.54, since its γ of 10 is in units of σ.",
+        limits=(0.0, math.inf),
+        slider=(0.01, 100.0),
+        log=True,
+    )
+    m: int = parameter(
+        1,
+        "In-plane copies m",
+        "How many turned copies of each template the observer stores.",
+        limits=(1, MAX_COPIES),
+        slider=(1, 80),
+    )
+    sigma: float | None = assumed_noise()
 
     title: ClassVar[str] = "Affine ideal"
     note: ClassVar[str] = "posterior weights, and the best affine fit"
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "gamma", checks.number("gamma", self.gamma, 0, math.inf))
-        object.__setattr__(self, "m", checks.integer("m", self.m, 1, MAX_COPIES))
-        object.__setattr__(self, "sigma", assumed_sd(self.sigma))
-
     def prior(self, task: WireTask) -> Prior:
         """The assumed noise and the prior over transformations."""
         sigma = self.sigma or task.target_sd
-        return Prior(sigma, min(self.gamma / sigma, MIN_LAMBDA**-0.5) ** 2, self.m)
+        kappa = min(self.gamma / sigma, MIN_LAMBDA**-0.5) ** 2
+        return Prior(sigma, kappa, self.m)
 
     def stored(self, images: Array) -> Array:
         """Templates are centred, since translation has its own prior."""

@@ -1,42 +1,42 @@
 """Observers that test an algebraic relation among views, and so need no view to be near the image."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from workbench import checks
 from workbench.numerics import Array, inlined, kernel
 from workbench.numerics.lanes import LANES, Lanes, load, store
+from workbench.parameters import Declared, parameter
 from workbench.wires.observers.matching import energies, in_blocks
 from workbench.wires.observers.protocol import Explanation
 from workbench.wires.task import WireTask
 from workbench.wires.views import RANK_TOLERANCE, as_planes, both_orders, centred
 
+_G11, _G22, _G33, _G12, _G13, _G23 = range(6)
+
 
 @dataclass(frozen=True)
-class RecognitionPolynomial:
+class RecognitionPolynomial(Declared):
     """Bennett, Hoffman and Prakash's test that two images show one rigid object (Eq. 17).
 
     For four vertices, with edges s and t from the first to the others in the image and in a template,
     R = det(s sᵀ − t tᵀ). The score is −Σ R² over templates and all sets of four, so its cost grows
     as the fourth power of the number of vertices.
-
-    Parameters
-    ----------
-    correspondence
-        "exact" knows which end is which. "two-way" adds the sum for the reversed order.
     """
 
-    correspondence: Literal["exact", "two-way"] = "exact"
+    correspondence: str = parameter(
+        "exact",
+        "Correspondence",
+        "Whether it knows which end is which, or adds the sum for the reversed order.",
+        options={"exact": "exact", "two-way": "two-way"},
+    )
 
     title: ClassVar[str] = "Recognition polynomial"
     score_name: ClassVar[str] = "−ΣR², cm¹²"
 
-    def __post_init__(self) -> None:
-        checks.choice("correspondence", self.correspondence, ("exact", "two-way"))
-
-    def score(self, task: WireTask, images: Any) -> Array:
+    def score(self, task: WireTask, images: ArrayLike) -> Array:
         """−Σ R² for images: (..., n, 2) to (...)."""
         stimuli = task.check_stimuli(images)
         return self._scores(task.templates, stimuli)
@@ -70,7 +70,7 @@ def _sum_of_squares(templates: Array, planes: Array) -> Array:
 
 
 @inlined
-def _gram(x1: Any, x2: Any, x3: Any, y1: Any, y2: Any, y3: Any) -> tuple[Any, ...]:
+def _gram(x1: Lanes, x2: Lanes, x3: Lanes, y1: Lanes, y2: Lanes, y3: Lanes) -> tuple[Lanes, ...]:
     """The diagonal of s sᵀ for three edges, then its entries 12, 13 and 23."""
     diagonal = x1 * x1 + y1 * y1, x2 * x2 + y2 * y2, x3 * x3 + y3 * y3
     return diagonal[0], diagonal[1], diagonal[2], x1 * x2 + y1 * y2, x1 * x3 + y1 * y3, x2 * x3 + y2 * y3
@@ -88,15 +88,15 @@ def _squared_determinants(planes: Array, first: int, o: int, i: int, j: int, k: 
     x1, y1 = _edge(planes, first, o, i)
     x2, y2 = _edge(planes, first, o, j)
     x3, y3 = _edge(planes, first, o, k)
-    s = _gram(x1, x2, x3, y1, y2, y3)
+    s11, s22, s33, s12, s13, s23 = _gram(x1, x2, x3, y1, y2, y3)
     squares = 0 * x1
     for t in range(len(grams)):
-        a = s[0] - grams[t, 0]
-        b = s[1] - grams[t, 1]
-        c = s[2] - grams[t, 2]
-        ab = s[3] - grams[t, 3]
-        ac = s[4] - grams[t, 4]
-        bc = s[5] - grams[t, 5]
+        a = s11 - grams[t, _G11]
+        b = s22 - grams[t, _G22]
+        c = s33 - grams[t, _G33]
+        ab = s12 - grams[t, _G12]
+        ac = s13 - grams[t, _G13]
+        bc = s23 - grams[t, _G23]
         determinant = a * (b * c - bc * bc) - ab * (ab * c - bc * ac) + ac * (ab * bc - b * ac)
         squares += determinant * determinant
     return squares
@@ -113,7 +113,7 @@ class LinearCombination:
     title: ClassVar[str] = "Linear combination"
     score_name: ClassVar[str] = "−residual², cm²"
 
-    def score(self, task: WireTask, images: Any) -> Array:
+    def score(self, task: WireTask, images: ArrayLike) -> Array:
         """Minus the squared residual of images: (..., n, 2) to (...)."""
         outside = _outside_span(task)
 

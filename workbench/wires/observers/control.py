@@ -1,9 +1,10 @@
 """A control that has learned nothing."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from workbench.numerics import Array
 from workbench.wires.observers.protocol import Explanation
@@ -21,7 +22,7 @@ class NoMemory:
     score_name: ClassVar[str] = "−longest segment, cm"
     uses_templates: ClassVar[bool] = False
 
-    def score(self, task: WireTask, images: Any) -> Array:
+    def score(self, task: WireTask, images: ArrayLike) -> Array:
         """Minus the length of the longest segment: (..., n, 2) to (...)."""
         segments = np.diff(task.check_stimuli(images), axis=-2)
         return -np.sqrt((segments[..., 0] ** 2 + segments[..., 1] ** 2).max(axis=-1))

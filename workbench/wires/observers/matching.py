@@ -3,14 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import softmax
 
-from workbench import checks
 from workbench.numerics import Array, log_sum_exp
 from workbench.parallel import check_wanted
+from workbench.parameters import Declared, parameter
 from workbench.wires.observers.protocol import Explanation
 from workbench.wires.task import WireTask
 from workbench.wires.views import both_orders, centred
@@ -66,7 +67,7 @@ class MatchingObserver(ABC):
     def fit(self, template: Array, image: Array) -> Array:
         """The template as it is matched to the image."""
 
-    def score(self, task: WireTask, images: Any) -> Array:
+    def score(self, task: WireTask, images: ArrayLike) -> Array:
         """The pooled match of images: (..., n, 2) to (...)."""
         templates = both_orders(task.templates)
         return in_blocks(
@@ -111,34 +112,37 @@ class NearestView(MatchingObserver):
 
 
 @dataclass(frozen=True)
-class AffineNearestNeighbor(MatchingObserver):
+class AffineNearestNeighbor(MatchingObserver, Declared):
     """Werman and Weinshall's distance after the best affine map (Liu and Kersten 1998, Eq. 14).
 
     On centred images, D² = 1 − tr(T⁺T SᵀS)/‖S‖²: the share of the image that no affine map of the
     template accounts for. It ignores size.
-
-    Parameters
-    ----------
-    pooling
-        "exp" scores log Σ exp(−D²/2 width²) over templates, and "sum" scores −Σ D².
-    width
-        D has no unit, so the target's noise cannot set this. The default is our calibration.
-    transform
-        "template" maps the template, as the paper's prose says. "stimulus" swaps S and T, as its equation does.
     """
 
-    pooling: Literal["exp", "sum"] = "exp"
-    width: float = 0.125
-    transform: Literal["template", "stimulus"] = "template"
+    pooling: str = parameter(
+        "exp",
+        "Pooling",
+        "Over templates, it scores log Σ exp(−D²/2 width²) or −Σ D².",
+        options={"exp": "exp", "sum": "sum"},
+    )
+    width: float = parameter(
+        0.125,
+        "Width",
+        "Of the match, which has no unit. So the target's noise cannot set it, and the default is our calibration.",
+        limits=(1e-6, 1e3),
+        slider=(0.02, 10.0),
+        log=True,
+    )
+    transform: str = parameter(
+        "template",
+        "Transform",
+        "Which of the two is mapped. The paper's prose says the template, and its equation the stimulus.",
+        options={"template": "template", "stimulus": "stimulus"},
+    )
 
     title: ClassVar[str] = "Affine nearest neighbour"
     score_name: ClassVar[str] = "pooled match"
     note: ClassVar[str] = "shares of the match, and the best affine map"
-
-    def __post_init__(self) -> None:
-        checks.choice("pooling", self.pooling, ("exp", "sum"))
-        checks.choice("transform", self.transform, ("template", "stimulus"))
-        object.__setattr__(self, "width", checks.number("width", self.width, 1e-6, 1e3))
 
     def distances(self, templates: Array, images: Array) -> Array:
         if self.transform == "template":

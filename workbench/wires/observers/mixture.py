@@ -3,17 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
 from scipy.special import softmax
 
 from workbench.numerics import Array
 from workbench.parallel import check_wanted
 from workbench.psychophysics.crossing import Search
+from workbench.simulation.sources import Judge
 from workbench.wires.observers import mixture_kernel as kernels
 from workbench.wires.observers.mixture_trials import count_right, searched_curves, target_scores
-from workbench.wires.observers.protocol import Explanation, Judge
+from workbench.wires.observers.protocol import Explanation
 from workbench.wires.task import WireTask
 from workbench.wires.trials import Trials
 from workbench.wires.views import both_orders, in_plane_turn, turned
@@ -45,7 +47,7 @@ class MixtureObserver(ABC):
         """The templates that it makes of learned images, as a new array."""
         return np.array(images, order="C")
 
-    def score(self, task: WireTask, images: Any) -> Array:
+    def score(self, task: WireTask, images: ArrayLike) -> Array:
         """The log likelihood of images: (..., n, 2) to (...)."""
         return kernels.log_likelihood(_components(self, task), task.check_stimuli(images))
 
@@ -71,7 +73,7 @@ class MixtureObserver(ABC):
         """Search in compiled code from end to end, so that threads do not wait for one another."""
         task = trials.task
         templates = self.stored(task.templates)
-        sds = task.sd_above_target(search.levels)
+        sds = task.target_sd + search.levels
         priors = [observer.prior(task) for observer in observers]
         for quick, group in groupby(priors, lambda prior: _is_quick(task, prior)):
             table = np.array(list(group), dtype=float)
@@ -82,7 +84,7 @@ class MixtureObserver(ABC):
                 yield from searched_curves(templates, table[start : start + rows], *layout, task.target_sd, sds, search)
 
 
-def _components(observer: MixtureObserver, task: WireTask, dtype: Any = np.float64) -> kernels.Components:
+def _components(observer: MixtureObserver, task: WireTask, dtype: DTypeLike = np.float64) -> kernels.Components:
     return kernels.components(observer.stored(task.templates), *observer.prior(task), np.empty(0, dtype))
 
 

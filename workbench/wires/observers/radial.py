@@ -3,19 +3,21 @@
 import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import linalg
 
-from workbench import checks
 from workbench.numerics import Array
 from workbench.numerics.lanes import LANES
+from workbench.parameters import Declared, parameter
+from workbench.simulation.thresholds import threshold
+from workbench.wires.noise import noise_sd
 from workbench.wires.observers import mixture_kernel as kernels
 from workbench.wires.observers.matching import in_blocks
 from workbench.wires.observers.protocol import Explanation
-from workbench.wires.task import WireTask, noise_sd
-from workbench.wires.thresholds import threshold
+from workbench.wires.task import WireTask
 from workbench.wires.views import both_orders, in_plane_turn, turned
 
 _WIDTHS_IN_SDS = 2 ** np.arange(0, 6.1, 0.5)
@@ -25,35 +27,42 @@ _LOG_FAINTEST = math.log(1e-280)
 
 
 @dataclass(frozen=True)
-class GRBF:
-    """A Gaussian basis function on each template, weighted so that every template gives the output f = 1.
+class GRBF(Declared):
+    """A Gaussian basis function on each template, weighted so that every template gives the output f = 1."""
 
-    Parameters
-    ----------
-    width
-        Of the basis functions, in cm. The target's noise gives the plain RBF model. By default, each
-        object gets its `best_width`, as in the paper.
-    rotations
-        If true, each basis function is averaged over in-plane turns, and the score is min(f, 2 − f):
-        nearness to 1, without the ties that |1 − f| would round to. If false, this is Eq. 15 read
-        literally, and the score is f.
-    """
-
-    width: float | None = None
-    rotations: bool = True
+    width: float | None = parameter(
+        None,
+        "Width (cm)",
+        "Of the basis functions, in cm. The target's noise gives the plain RBF model. By default, each object gets "
+        "its `best_width`, as in the paper.",
+        check=noise_sd,
+        slider=(0.02, 10.0),
+        log=True,
+    )
+    rotations: bool = parameter(
+        True,
+        "Rotations",
+        "Whether each basis function is averaged over in-plane turns. If so, the score is min(f, 2 − f): nearness "
+        "to 1, without the ties that |1 − f| would round to. If not, it is f, as in Eq. 15 read literally.",
+    )
 
     title: ClassVar[str] = "GRBF network"
     score_name: ClassVar[str] = "network output"
-
-    def __post_init__(self) -> None:
-        checks.flag("rotations", self.rotations)
-        if self.width is not None:
-            object.__setattr__(self, "width", noise_sd("width", self.width))
 
     def best_width(self, task: WireTask) -> float:
         """The width, from 1 to 64 target sds in steps of √2, with the lowest threshold on novel views.
 
         The search has 2,000 trials of its own, so that thresholds are not flattered by the choice.
+
+        Parameters
+        ----------
+        task
+            The wire and its learned views.
+
+        Returns
+        -------
+        float
+            In cm.
         """
         return _best_width(self.rotations, task)
 
@@ -61,7 +70,7 @@ class GRBF:
         """The same observer with its width filled in."""
         return self if self.width else replace(self, width=self.best_width(task))
 
-    def score(self, task: WireTask, images: Any) -> Array:
+    def score(self, task: WireTask, images: ArrayLike) -> Array:
         """The network's output for images: (..., n, 2) to (...).
 
         Outputs under 1e-280 keep only their order, since a narrow basis gives some that no double can hold.
@@ -121,7 +130,7 @@ def _trained(observer: GRBF, task: WireTask) -> tuple[kernels.Components, Array]
     copies = kernels.ALL_ANGLES if observer.rotations else 1
     basis = kernels.components(np.array(task.templates, order="C"), observer.width, 0.0, copies, np.empty(0))
     # A basis function is the density without its prefactor.
-    basis.weights[:, 0] += task.templates.shape[1] * np.log(2 * np.pi * observer.width**2)
+    basis.weights[:, kernels.CONSTANT] += task.templates.shape[1] * np.log(2 * np.pi * observer.width**2)
     # A template and its reverse get the same weight, which halves the system.
     responses = kernels.each_likelihood(basis, task.templates)
     gram = responses[::2] + responses[1::2]

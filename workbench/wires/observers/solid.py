@@ -2,30 +2,32 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 from scipy.special import expit
 
 from workbench.numerics import Array, kernel
 from workbench.numerics.lanes import LANES, full, load, total
 from workbench.numerics.special import exp, i0e
+from workbench.parameters import Declared
+from workbench.wires.noise import assumed_noise
 from workbench.wires.observers.matching import energies, in_blocks
 from workbench.wires.observers.protocol import Explanation
 from workbench.wires.observers.sphere_integral import integrate_views
-from workbench.wires.task import WireTask, assumed_sd
+from workbench.wires.task import WireTask
 from workbench.wires.views import both_orders, in_plane_turn, project, turned
 
 
 @dataclass(frozen=True)
-class _KnowsTheWire:
-    sigma: float | None = None
+class _KnowsTheWire(Declared):
+    sigma: float | None = assumed_noise()
 
     uses_templates: ClassVar[bool] = False
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "sigma", assumed_sd(self.sigma))
+    usual_trials: ClassVar[int] = 3000
+    """For a class's analysis, fewer than other models get, since each trial costs it fifty times as much."""
 
 
 @dataclass(frozen=True)
@@ -33,17 +35,12 @@ class Ideal3D2D(_KnowsTheWire):
     """The ideal observer of the images: it knows the 3D wire, and integrates over every view of it.
 
     The score is the 2D/2D likelihood averaged over the viewing sphere and both orders, to 1e-3 in the log.
-
-    Parameters
-    ----------
-    sigma
-        The noise that it assumes, in cm. By default, the target's.
     """
 
     title: ClassVar[str] = "3D/2D ideal"
     score_name: ClassVar[str] = "log likelihood"
 
-    def score(self, task: WireTask, images: Any) -> Array:
+    def score(self, task: WireTask, images: ArrayLike) -> Array:
         """The log likelihood of images: (..., n, 2) to (...)."""
         vertices = task.wire.vertices
         sigma = self.sigma or task.target_sd
@@ -65,18 +62,13 @@ class Ideal3D3D(_KnowsTheWire):
 
     Over rotations R, exp(tr(RᵀF)) with F = XᵀO/σ² averages to the matrix-Fisher constant. With signed
     singular values s₁ ≥ s₂ ≥ |s₃|, that is ∫ ½ I₀((s₁−s₂)(1−u)/2) I₀((s₁+s₂)(1+u)/2) e^(s₃u) du on [−1, 1].
-
-    Parameters
-    ----------
-    sigma
-        The noise that it assumes, in cm. By default, the target's.
     """
 
     title: ClassVar[str] = "3D/3D ideal"
     score_name: ClassVar[str] = "log likelihood"
     sees_depth: ClassVar[bool] = True
 
-    def score(self, task: WireTask, images: Any) -> Array:
+    def score(self, task: WireTask, images: ArrayLike) -> Array:
         """The log likelihood of 3D stimuli: (..., n, 3) to (...)."""
         orders = both_orders(task.wire.vertices[None])
         variance = (self.sigma or task.target_sd) ** 2

@@ -1,0 +1,121 @@
+"""What a `ComplexityLab` computes for each display, and how it words it."""
+
+import numpy as np
+
+from workbench.complexity.design import Design
+from workbench.complexity.live import Trial, contact_sheet, memory_of
+from workbench.complexity.measure import measuring
+from workbench.complexity.results import ComplexityResult
+from workbench.complexity.toy import ToyTask, rows, toy_tasks
+from workbench.labs.complexity.settings import ComplexitySettings
+from workbench.labs.framework.displays import Display, Inputs, Memo
+from workbench.numerics.rotations import Matrix
+from workbench.plots import complexity as plots
+from workbench.widgets.figure import LiveFigure
+from workbench.widgets.gallery import Gallery, Tile
+
+CURVE = "Threshold curve"
+OBJECTS = "Objects"
+TOY = "Two-feature toy"
+SHEET_VIEWS = 7
+
+
+def displays(
+    images: Gallery, verdict: Gallery, curve: LiveFigure, sheet: Gallery, toy: LiveFigure
+) -> list[Display[ComplexitySettings]]:
+    """The displays, in the order in which they are brought up to date."""
+    memo = Memo(size=1)  # Both galleries show the one trial.
+
+    def observed(*inputs: object) -> Trial:
+        return memo(_observed, *inputs)
+
+    def trial_inputs(s: ComplexitySettings) -> Inputs:
+        return s.live_design, s.shown, s.view, s.contrast, s.noise_sd, s.views
+
+    return [
+        Display(
+            images,
+            trial_inputs,
+            observed,
+            lambda t: [Tile(t.view, "Its image"), Tile(t.stimulus, f"At SNR {t.snr:,.0f}")],
+        ),
+        Display(
+            verdict,
+            trial_inputs,
+            lambda design, shown, *rest: (design.objects.names, shown, observed(design, shown, *rest)),
+            _verdict_tiles,
+            table=lambda found: {"object": found[0], "posterior": found[2].posterior},
+        ),
+        Display(
+            curve,
+            lambda s: (s.design,),
+            measuring,
+            plots.threshold_curve,
+            lambda s: (s.criterion,),
+            lambda result, criterion: result.table(criterion),
+            CURVE,
+            slow=True,
+            say=_on_curve,
+        ),
+        Display(sheet, lambda s: (s.live_design,), _sheet, page=OBJECTS, say=lambda _: _ON_SHEET),
+        Display(toy, lambda s: (s.toy_views, s.seed), toy_tasks, plots.toy, table=rows, page=TOY, say=_on_toy),
+    ]
+
+
+_ON_SHEET = (
+    "These are the first views of each object on the threshold curve. Tick objects to mix them, or upload your own. "
+    "Your files are scaled together, so that size stays a cue, unless you tick Equal sizes."
+)
+
+
+def _observed(design: Design, shown: int, view: Matrix, contrast: float, noise_sd: float, views: int) -> Trial:
+    return memory_of(design).observe(shown, np.array(view), contrast, noise_sd, views)
+
+
+def _verdict_tiles(found: tuple[tuple[str, ...], int, Trial]) -> list[Tile]:
+    names, shown, trial = found
+    best = int(trial.posterior.argmax())
+    marks = {best: "✓ " if best == shown else "✗ "}
+    return [
+        Tile(image, f"{marks.get(index, '')}{share:.0%} {name}", float(share), index == best)
+        for index, (name, image, share) in enumerate(zip(names, trial.matches, trial.posterior, strict=True))
+    ]
+
+
+def _sheet(design: Design) -> list[Tile]:
+    rows = zip(design.objects.names, contact_sheet(design, SHEET_VIEWS), strict=True)
+    return [Tile(image, "" if column else name) for name, row in rows for column, image in enumerate(row)]
+
+
+def _on_curve(result: ComplexityResult, criterion: float) -> str:
+    found = result.estimate(criterion)
+    if found.plateau:
+        total = "" if result.settings.focus is not None else f" (total VX {found.total:,.0f})"
+        return (
+            f"At {criterion:.0%} correct, the line fitted to the thresholds levels off at about {found.views:,.0f} "
+            f"views{total}. The 95% interval is {found.interval[0]:,.0f} to {found.interval[1]:,.0f}, "
+            "and more test sets tend to narrow it."
+        )
+    if found.more_than:
+        cost = f"need {found.gap:.2g} times the SNR" if np.isfinite(found.gap) else "cannot always be named that well"
+        return (
+            f"At {criterion:.0%} correct with {found.more_than:,} stored views, unknown views still {cost}. "
+            f"No plateau is shown, so the view complexity is given as more than {found.more_than:,}."
+        )
+    if not result.complete:
+        return f"Measured up to {result.sizes[-1]:,} of {result.settings.max_views:,} views. VX needs the whole curve."
+    return f"There is no view complexity to give: {found.reason}."
+
+
+def _on_toy(tasks: dict[str, ToyTask]) -> str:
+    simple, winding = tasks.values()
+    if simple.correct > winding.correct:
+        moral = "The same number of views draws the winding boundary less well."
+    elif winding.correct == 1:
+        moral = "That is enough views for either boundary."
+    else:
+        moral = "These few views happen to suit the winding boundary as well: try more."
+    return (
+        f"With {simple.stored} of each object's 50 views stored, the ideal's rule names {simple.correct:.0%} of all "
+        f"views rightly in task A and {winding.correct:.0%} in task B. {moral}"
+    )

@@ -1,0 +1,143 @@
+"""The figure behind each result's ``plot()``."""
+
+from functools import singledispatch
+
+import numpy as np
+from plotly import graph_objects
+
+from workbench.complexity.results import ComplexityResult
+from workbench.experiments.outcomes import Pooled
+from workbench.numerics import Array
+from workbench.plots import any_sweep, complexity, people, performance, style
+from workbench.plots.style import Figure, Spec, Trace
+from workbench.psychophysics.crossing import percent
+from workbench.psychophysics.estimate import Estimate
+from workbench.psychophysics.psychometric import SHAPES, PsychometricFit, pooled_levels
+from workbench.psychophysics.statistics import proportion_intervals
+from workbench.simulation.curves import Curve
+from workbench.simulation.staircases import Staircase
+from workbench.simulation.sweep_tables import SweepTable
+from workbench.simulation.thresholds import CRITERION
+
+_WIDTH = 720
+_LEAST_HEIGHT = 420
+_MARGINS = 110
+_MOST_POINTS = 14
+
+
+def plotted(result: object, *options: object) -> graph_objects.Figure:
+    """A figure that stands by itself, at a size that suits a notebook and a page."""
+    figure = _figure(result, *options)
+    layout = figure["layout"]
+    height = max(_LEAST_HEIGHT, _MARGINS + int(layout.pop("meta")["least_height"]))
+    return graph_objects.Figure({"data": figure["data"], "layout": layout | {"width": _WIDTH, "height": height}})
+
+
+@singledispatch
+def _figure(result: object, *options: object) -> Figure:
+    raise TypeError(f"There is no figure for a {type(result).__name__}.")
+
+
+_figure.register(ComplexityResult, complexity.threshold_curve)
+_figure.register(Pooled, people.by_person)
+_figure.register(SweepTable, any_sweep.thresholds)
+
+
+@_figure.register
+def _(run: Staircase) -> Figure:
+    colour, _ = style.look_of(run.views)
+    levels = run.columns[run.axis.name]
+    return style.figure(
+        performance.staircase_traces(run.columns, run.axis, colour, run.long_run.value),
+        f"Staircase of {_whose(run.observer, run.views)}",
+        f"{_worded(run.threshold, run.criterion)}<br>● right  ✕ wrong  band: 95% interval  dashed: long-run value",
+        {"t": 66},
+        xaxis=style.axis("Trial", range=[0, len(levels) + 1], showgrid=False),
+        yaxis=style.log_axis(run.axis.label, *style.span([*levels, run.long_run.value], 1.25)),
+    )
+
+
+@_figure.register
+def _(curve: Curve) -> Figure:
+    colour, symbol = style.look_of(curve.views)
+    order = np.argsort(curve.levels)
+    levels = curve.levels[order]
+    trials = np.full(len(levels), curve.record["trials"])
+    points = _proportions(levels, curve.proportions[order], trials, colour, symbol)
+    data = [points | {"mode": "lines+markers", "line": {"color": colour, "width": 2}}]
+    if curve.threshold and curve.threshold.known:
+        data += _threshold_marks(curve.threshold, CRITERION, levels)
+    return style.figure(
+        data,
+        f"Psychometric curve of {_whose(curve.observer, curve.views)}",
+        f"bars: 95% interval from {curve.record['trials']:,} simulated trials  dotted: chance",
+        **_percent_correct(_level_axis(curve.axis.label, levels, in_logs=True), curve.chance, curve.proportions),
+    )
+
+
+@_figure.register
+def _(fit: PsychometricFit, criterion: float) -> Figure:
+    found = fit.threshold(criterion)
+    title = f"{fit.shape.capitalize()} fit to {len(fit.levels):,} trials"
+    if not len(fit.levels):
+        return style.message(title, "No trial has an answer.")
+    colour, symbol = style.look_of(None)
+    in_logs = SHAPES[fit.shape].in_logs
+    places, hits, counts = pooled_levels(np.log(fit.levels) if in_logs else fit.levels, fit.correct, _MOST_POINTS)
+    data = [_proportions(np.exp(places) if in_logs else places, hits / counts, counts, colour, symbol)]
+    if not fit.problem:
+        dense = (np.geomspace if in_logs else np.linspace)(fit.levels.min(), fit.levels.max(), 120)
+        data.append(style.line(dense, 100 * fit.predict(dense), colour, 2.5))
+    if found.known:
+        data += _threshold_marks(found, criterion, fit.levels)
+    return style.figure(
+        data,
+        title,
+        f"{_worded(found, criterion)}<br>points: the answers, grouped by level  bars: 95% interval  dotted: chance",
+        {"t": 66},
+        **_percent_correct(_level_axis("Level", fit.levels, in_logs), fit.guess_rate, hits / counts),
+    )
+
+
+def _whose(observer: str, views: str) -> str:
+    return style.plain(f"{observer}, {views} views" if views else observer)
+
+
+def _worded(threshold: Estimate, criterion: float) -> str:
+    return style.plain(f"{percent(criterion)} threshold: {threshold}")
+
+
+def _proportions(levels: Array, proportions: Array, trials: Array, colour: str, symbol: str) -> Trace:
+    lows, highs = proportion_intervals(proportions, trials)
+    return style.scatter(
+        levels,
+        100 * proportions,
+        "markers",
+        marker={"color": colour, "symbol": symbol, "size": 7},
+        error_y=style.error_bars(100 * proportions, 100 * lows, 100 * highs, colour),
+        hovertemplate="%{y:.1f}% at %{x:.3g}<extra></extra>",
+    )
+
+
+def _threshold_marks(threshold: Estimate, criterion: float, levels: Array) -> list[Trace]:
+    ends = np.clip(threshold.interval, levels.min(), levels.max())
+    height = 100 * criterion
+    return [
+        style.line(ends, [height, height], style.INK, 3),
+        style.line([threshold.value] * 2, [0, height], style.INK, 1, "dash"),
+    ]
+
+
+def _level_axis(label: str, levels: Array, in_logs: bool) -> Spec:
+    return style.log_axis(label, *style.span(levels)) if in_logs and (levels > 0).all() else style.axis(label)
+
+
+def _percent_correct(x: Spec, chance: float, proportions: Array) -> Spec:
+    """The layout of a curve, with a dotted line at chance."""
+    lowest = 100 * proportions.min(initial=chance)
+    across = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 100 * chance, "y1": 100 * chance}
+    return {
+        "xaxis": x,
+        "yaxis": style.axis("Correct (%)", range=[max(lowest - 8, -2), 102]),
+        "shapes": [across | {"line": {"color": style.SOFT, "width": 1, "dash": "dot"}}],
+    }

@@ -1,0 +1,221 @@
+"""Liu and Kersten's task for a person: which of two noisy wires is closer to the one that she learned?"""
+
+import itertools
+import json
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Self
+
+import numpy as np
+
+from workbench import checks
+from workbench.experiments.procedure import class_seed
+from workbench.experiments.records import TrialRow
+from workbench.experiments.screens import SIDES, Question, Screen
+from workbench.experiments.staircases import StaircaseProcedure, Thresholds, ranged
+from workbench.numerics import Array
+from workbench.psychophysics.axes import DistractorNoise
+from workbench.psychophysics.estimate import Estimate
+from workbench.psychophysics.quest import Quest
+from workbench.simulation.asking import begin_run
+from workbench.simulation.protocols import Observer
+from workbench.simulation.thresholds import threshold
+from workbench.wires.best import best_2d, best_affine_for
+from workbench.wires.classes import WireEfficiencies
+from workbench.wires.observers import catalogue
+from workbench.wires.observers.protocol import dimensions
+from workbench.wires.pictures import shaded_picture
+from workbench.wires.task import WireTask
+from workbench.wires.trials import Trials
+from workbench.wires.views import CONDITIONS, pose
+from workbench.wires.wire import Wire
+
+_PRACTICE_SDS = np.geomspace(2.5, 1.0, 10)
+_CLASS_RADII = (6.5, 9.5)
+_MODEL_TRIALS = 18_000
+_ORDER, _OBSERVER = range(1, 3)
+
+
+class WireProcedure(StaircaseProcedure):
+    """Half of the trials are on each kind of view, in random order, and each kind has its own staircase."""
+
+    name = "wires"
+    title = "Learn a wire, then find it"
+    default_trials = 120
+    practice = len(_PRACTICE_SDS)
+    conditions = CONDITIONS
+    choices = SIDES
+    observers = (
+        catalogue.IDEAL_3D3D,
+        catalogue.IDEAL_3D2D,
+        catalogue.BEST_2D,
+        catalogue.IDEAL_2D2D,
+        catalogue.BEST_AFFINE,
+        catalogue.PAPER_AFFINE,
+        catalogue.AFFINE_NEIGHBOUR,
+        catalogue.CONTROL,
+    )
+
+    def __init__(self, seed: int, trials: int, task: WireTask) -> None:
+        super().__init__(seed, trials)
+        self.task = task
+        rng = checks.generator(seed, _ORDER)
+        self._conditions = [CONDITIONS[0]] * self.practice + [CONDITIONS[i % 2] for i in rng.permutation(trials)]
+        self._target_left = rng.random(self.practice + trials) < 0.5
+
+    @classmethod
+    def for_class(cls, class_code: str, seed: int, trials: int, kind: str | None) -> Self:
+        return cls(seed, trials, WireTask(wire_of_class(class_code, kind or "irregular")))
+
+    @classmethod
+    def from_row(cls, row: TrialRow) -> Self:
+        return cls(int(row["seed"]), int(row["trials"]), task_of(row))
+
+    @classmethod
+    def usual_observer(cls) -> str:
+        return catalogue.PAPER_AFFINE
+
+    @property
+    def axis(self) -> DistractorNoise:
+        return self.task.axis
+
+    @property
+    def objects(self) -> WireTask:
+        return self.task
+
+    @property
+    def kind(self) -> str:
+        return self.task.wire.kind
+
+    def new_quest(self) -> Quest:
+        """QUEST on log₁₀(σ_d² − σ_t²). A threshold above its upper limit marks 99% of people who guess."""
+        return Quest(prior_mean=0, prior_sd=1, beta=0.7, lapse_rate=0.02, limits=(-1.7, 1.2))
+
+    def constants(self) -> TrialRow:
+        return {"kind": self.kind, "target_sd": self.task.target_sd, "wire": as_cell(self.task.wire.vertices, 10)}
+
+    def introduction(self) -> list[Screen]:
+        views = [self._pictures(posed[None]) for posed in pose(self.task.wire.vertices, self.task.learned_views)]
+        return [
+            Screen(
+                self.title,
+                "You will study one 3D object from 11 sides, twice over. Then each trial shows two distorted copies "
+                "of it: choose the one that is closer to it in shape and size. Some trials show it from a side that "
+                "you have not seen. It takes about ten minutes. For larger pictures, go to full screen or turn your "
+                "phone sideways now, and keep it so.",
+            ),
+            *(
+                Screen(f"Study view {i % len(views) + 1} of {len(views)}", images=view, one_size=True)
+                for i, view in enumerate(views * 2)
+            ),
+            Screen("Practice", f"{self.practice} trials, with feedback. Answer with ← and →, F and J, or a tap."),
+        ]
+
+    def revealed(self, answer: str) -> list[str]:
+        return ["This one is closer" if side.value == answer else "" for side in SIDES]
+
+    def before_test(self) -> str:
+        return (
+            f"{super().before_test()} In half of them the object is turned to a new view, which you have not studied."
+        )
+
+    def question(self, number: int) -> Question:
+        condition = self._conditions[number]
+        level = float(_PRACTICE_SDS[number]) if number < self.practice else self.next_level(condition)
+        distractor_sd = round(level, 5)
+        pair = self._drawn[condition].pair(number, distractor_sd, 3).round(3)
+        answer = "left" if self._target_left[number] else "right"
+        shown = pair if answer == "left" else pair[::-1]
+        secret = {"answer": answer, "left": as_cell(shown[0], 3), "right": as_cell(shown[1], 3)}
+
+        def screen() -> Screen:
+            return Screen("Which is closer to your object?", "", self._pictures(shown), choices=SIDES, one_size=True)
+
+        return Question(condition, distractor_sd, secret, screen)
+
+    def answering(self, observer: Observer) -> Callable[[int, Question], str]:
+        choose = begin_run(self.task, observer, checks.generator(self.seed, _OBSERVER))
+
+        def respond(_number: int, question: Question) -> str:
+            left, right = stimuli_in(question.secret)[:, None, :, : dimensions(observer)]
+            return "left" if choose(left, right)[0] > 0 else "right"
+
+        return respond
+
+    def condition_name(self, condition: str) -> str:
+        return f"{condition} views"
+
+    def model(self, observer: str) -> Mapping[str, Estimate]:
+        return _model_signals(self.task, observer)
+
+    def prepare(self, observers: Sequence[str]) -> None:
+        super().prepare([*observers, catalogue.BEST_2D, catalogue.CONTROL])
+
+    def efficiencies(self, outcomes: Sequence[Thresholds], observer: str) -> WireEfficiencies:
+        return WireEfficiencies(outcomes, observer)
+
+    def on_thresholds(self, outcome: Thresholds) -> str:
+        learned, novel = (ranged(outcome.tracks[views].threshold) for views in CONDITIONS)
+        ideal = self.efficiencies([outcome], catalogue.IDEAL_3D2D)
+        return (
+            "Your threshold is how distorted the wrong wire must be for you to be right 75% of the time, so lower is "
+            f"better: {learned} cm on the views that you studied (“learned”), and {novel} cm on new ones (“novel”). "
+            "Efficiency sets that against a model's, and 100% is as good as the model. Against one that knows the wire "
+            f"in 3D, yours is {ideal.mean['learned']:.0%} and {ideal.mean['novel']:.0%}. {ideal.on_2d('you reach')} "
+            "One run says little: the ranges in brackets are 95% intervals."
+        )
+
+    @cached_property
+    def _drawn(self) -> dict[str, Trials]:
+        count = self.practice + self.trials
+        return {views: self.task.trial_source(views).batch(count, self.seed) for views in CONDITIONS}
+
+    def _pictures(self, objects: Array) -> list[Array]:
+        return [shaded_picture(vertices, has_rods=self.kind != "balls") for vertices in objects]
+
+
+def wire_of_class(class_code: str, kind: str = "irregular") -> Wire:
+    """A class's wire: one that is open enough to see, and that leaves room in the picture for its distractors.
+
+    Its segments are unequal, or an observer that has learned nothing would do well.
+    """
+    smallest, largest = _CLASS_RADII
+    wires = (Wire.random(kind, seed, unequal=True) for seed in itertools.count(class_seed(class_code)))
+    fitting = next(wire for wire in wires if smallest <= wire.radius <= largest)
+    return Wire(fitting.vertices.round(4), kind)
+
+
+def task_of(row: TrialRow) -> WireTask:
+    """The task that a row records."""
+    return _task(row["wire"], str(row["kind"]).lower(), row["target_sd"])
+
+
+def stimuli_in(row: TrialRow) -> Array:
+    """The left and the right stimulus that a row records, (2, n, 3)."""
+    return np.array([json.loads(row[side.value]) for side in SIDES])
+
+
+def as_cell(points: Array, decimals: int) -> str:
+    """Points as a trial file holds them."""
+    return json.dumps(points.round(decimals).tolist(), separators=(",", ":"))
+
+
+@lru_cache(maxsize=256)
+def _task(wire: str, kind: str, target_sd: float) -> WireTask:
+    return WireTask(Wire(json.loads(wire), kind), target_sd)
+
+
+@lru_cache(maxsize=4096)
+def _model_signals(task: WireTask, name: str) -> dict[str, Estimate]:
+    signals = {}
+    for views in CONDITIONS:
+        observer = _observer_named(name, task, views)
+        trials = getattr(observer, "usual_trials", _MODEL_TRIALS)
+        signals[views] = threshold(task, observer, views, trials).map(task.signal)
+    return signals
+
+
+def _observer_named(name: str, task: WireTask, views: str) -> Observer:
+    if name == catalogue.BEST_2D:
+        return best_2d([task], views)
+    return best_affine_for([task]) if name == catalogue.BEST_AFFINE else catalogue.OBSERVERS[name]

@@ -1,0 +1,30 @@
+"""A wire as a person sees it in an experiment."""
+
+import numpy as np
+
+from workbench.numerics import Array
+from workbench.rendering.ball_and_rod import ball_and_rod
+from workbench.rendering.camera import Camera
+from workbench.rendering.surfaces import laid_out
+from workbench.wires.wire import BALL_RADIUS
+
+FIELD = 16.0
+"""Half the side of a picture in cm. Size is part of the judgement, so the rare distractor that leaves it is cut off."""
+PIXELS = 420
+_BACKGROUND = 20
+
+
+def shaded_picture(vertices: Array, has_rods: bool) -> Array:
+    """Vertices (n, 3) in the viewer's frame, with some ambient light and smooth edges."""
+    radius = BALL_RADIUS / FIELD
+    surface = laid_out(*ball_and_rod(vertices / FIELD, radius, 0.5 * radius * has_rods), closed=True)
+    view = np.eye(3)[None]
+    lit = Camera(2 * PIXELS).images(surface, view)[0].astype(np.uint16)
+    covered = Camera(2 * PIXELS, silhouette=True).images(surface, view)[0].astype(np.uint16)
+    return _halved(_BACKGROUND + (3 * lit + covered // 2) // 4)
+
+
+def _halved(fine: Array) -> Array:
+    """The rounded mean of each 2×2 block."""
+    sums = fine[::2, ::2] + fine[1::2, ::2] + fine[::2, 1::2] + fine[1::2, 1::2]
+    return ((sums + 2) // 4).astype(np.uint8)
