@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+IN_PARALLEL := --numprocesses=logical --maxprocesses=4
 
-.PHONY: lab app test lint benchmarks endurance binder
+.PHONY: lab app test test-slow lint benchmarks endurance binder
 
 lab: .venv/installed
 	$(BIN)/workbench $(OPTIONS)
@@ -10,7 +11,13 @@ app: .venv/installed
 	$(BIN)/workbench app $(OPTIONS)
 
 test: .venv/ready-for-tests
-	$(BIN)/pytest $(OPTIONS)
+	$(BIN)/workbench warm
+	$(BIN)/pytest -m "not slow" $(IN_PARALLEL) $(OPTIONS)
+
+# Browser tests have time limits, so they get the machine to themselves.
+test-slow: .venv/ready-for-tests
+	$(BIN)/pytest -m slow --ignore=tests/browser $(IN_PARALLEL) $(OPTIONS)
+	$(BIN)/pytest tests/browser $(OPTIONS)
 
 lint: .venv/ready-for-tests
 	$(BIN)/ruff check .

@@ -130,7 +130,7 @@ def course_memory(open_notebook):
         nb.run_all()
         nb.page.wait_for_timeout(2000)
         if "in_background" in path.read_text(encoding="utf-8"):
-            nb.python("wait_for_background()", "from workbench.labs.background import wait_for_background")
+            nb.python("wait_for_background()", "from workbench.labs.framework.background import wait_for_background")
         peaks[path.name[:2]] = peak_megabytes(nb.python("os.getpid()", "import os"))
         server = peak_megabytes(nb.python("os.getppid()"))
         nb.close()

@@ -10,8 +10,14 @@ from workbench.wires.wire import TEACHING_WIRE
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--changes", type=int, default=120, help="random control changes on each lab in the endurance test"
+        "--changes", type=int, default=240, help="random control changes on each lab in the endurance test"
     )
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name == "browser":
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture

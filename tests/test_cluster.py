@@ -12,9 +12,11 @@ import workbench as wb
 from workbench.commands import cli
 from workbench.complexity.design import Design, Objects, Settings
 from workbench.complexity.measure import measuring
-from workbench.wires.sweeps import Sweep, as_table
+from workbench.simulation.sweeps import Sweep
 
 distributed = pytest.importorskip("distributed")
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -41,11 +43,12 @@ def test_a_sweep_survives_a_killed_worker(client):
         [wb.AffineIdeal(0.1, 5), wb.GRBF(), wb.Learning2D2D()],
     )
     rows = []
-    for done, part in enumerate(Sweep(*arguments).run(client.get_executor())):
+    plan = Sweep(*arguments)
+    for done, part in enumerate(plan.run(client.get_executor())):
         rows += part
         if done == 3:
             kill_a_worker(client)
-    pd.testing.assert_frame_equal(as_table(rows), wb.sweep(*arguments, progress=False))
+    pd.testing.assert_frame_equal(wb.sweep(*arguments, progress=False), plan.table(rows))
 
 
 def test_view_complexity_survives_a_killed_worker(client):

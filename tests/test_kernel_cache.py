@@ -30,6 +30,8 @@ sys.addaudithook(refuse)
 """
 FULL = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))"
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def installed(tmp_path):

@@ -14,14 +14,16 @@ PAGES = [page for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")) if "```p
 LABS_ARE_WELL = """
 import gc
 from ipywidgets import Output
-from workbench.labs.background import wait_for_background
-from workbench.labs.lab import Lab
+from workbench.labs.framework.background import wait_for_background
+from workbench.labs.framework.lab import Lab
 assert wait_for_background(250)
 for _output in [each for each in gc.get_objects() if type(each) is Output]:
     assert {each["output_type"] for each in _output.outputs} == {"display_data"}, _output.outputs
 for _lab in [each for each in gc.get_objects() if issubclass(type(each), Lab)]:
     assert _lab.wait(120) and not _lab.error, _lab.error
 """
+
+pytestmark = pytest.mark.slow
 
 
 def run(notebook, folder):

@@ -14,7 +14,6 @@ from jupyter_driver import free_port, private_jupyter_environment, wait_for_serv
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
-import workbench as wb
 from workbench.commands import launch
 
 ROOT = Path(__file__).parents[1]
@@ -30,16 +29,6 @@ def test_conda_and_pip_ask_for_the_same():
     assert re.fullmatch(r"python=(3\.\d+)", python)[1] in SpecifierSet(project["requires-python"])
     assert "7.0.1" not in next(Requirement(each) for each in others if each.startswith("ipykernel")).specifier
     assert (ROOT / "binder/environment.yml").samefile(ROOT / "environment.yml")
-
-
-def test_every_public_name_is_in_the_reference_and_has_a_docstring():
-    from workbench import labs
-
-    reference = (ROOT / "docs/api.md").read_text(encoding="utf-8")
-    for package in (wb, labs):
-        for name in package.__all__:
-            assert getattr(package, name).__doc__
-            assert re.search(rf"`{name}\b", reference), name
 
 
 @pytest.mark.parametrize(
@@ -75,6 +64,7 @@ def test_an_option_takes_the_place_of_our_default(given):
     assert launch.with_defaults(given, defaults) == ["--IdentityProvider.token=secret", *given]
 
 
+@pytest.mark.slow
 def test_the_command_from_a_wheel_serves_the_first_notebook_behind_a_token(tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:

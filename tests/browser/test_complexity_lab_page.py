@@ -54,7 +54,9 @@ def test_its_notebook_answers_while_the_later_cells_run_and_survives_a_reload(se
     nb.run_all()
     nb.lab.get_by_role("tab", name="Objects").click()
     expect(nb.lab.locator(".wb-sheet canvas")).to_have_count(21, timeout=30_000)
-    finished = nb.python("wait_for_background(0)", "from workbench.labs.background import wait_for_background")
+    finished = nb.python(
+        "wait_for_background(0)", "from workbench.labs.framework.background import wait_for_background"
+    )
     assert not finished
     assert nb.python("wait_for_background(200)")
     nb.command("docmanager:save")

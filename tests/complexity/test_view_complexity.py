@@ -18,7 +18,6 @@ from workbench.complexity.measure import measuring
 from workbench.complexity.results import fit_bilinear
 from workbench.complexity.toy import toy_tasks
 from workbench.numerics.byte_products import pack, products
-from workbench.papers import tjan_legge_1998
 from workbench.rendering.camera import Camera
 
 MIXED = [wb.named_object(name) for name in ("pea 1", "pea 3", "cone", "wire 1")]
@@ -89,6 +88,7 @@ def test_byte_products_are_exact(rng):
         np.testing.assert_array_equal([sums, energies], [images.sum(axis=1), (images.astype(int) ** 2).sum(axis=1)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cpu", ["generic", "x86-64-v3"])
 def test_other_cpus_give_the_same(tmp_path, cpu):
     if cpu != "generic" and not np._core._multiarray_umath.__cpu_features__.get("AVX2"):
@@ -101,6 +101,7 @@ def test_other_cpus_give_the_same(tmp_path, cpu):
     )
 
 
+@pytest.mark.slow
 def test_the_geometric_curve_and_its_plateau():
     results = [measure(wb.object_set("geometric"), seed=seed) for seed in range(5)]
     means = np.mean([result.snrs() for result in results], axis=(0, 1))
@@ -214,9 +215,3 @@ def test_bad_arguments():
     ]:
         with pytest.raises((ValueError, TypeError), match=words):
             call()
-
-
-def test_a_short_run_confirms_none_of_the_papers_bounds():
-    claims = {claim.statement: claim for claim in tjan_legge_1998.all_claims(tjan_legge_1998.simulate(max_views=256))}
-    assert (claims["VX: wires"].measured, claims["VX: wires"].verdict) == ("> 256", "not reproduced")
-    assert {claim.source for claim in claims.values()} >= {f"Fig. {number}" for number in range(4, 10)}

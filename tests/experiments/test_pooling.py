@@ -7,14 +7,14 @@ from scipy import stats
 
 import workbench as wb
 from workbench.complexity.design import Design, Settings
+from workbench.complexity.experiment import IDEAL, NAMES, solids
 from workbench.course import class_task
-from workbench.experiments.naming_procedure import NAMES, solids
-from workbench.experiments.outcomes import IDEAL, outcome_of
-from workbench.experiments.pooling import pooled, power, shadow_contrasts
-from workbench.experiments.rosters import simulated_class
+from workbench.experiments.pooling import pooled
+from workbench.experiments.reading import outcome_of
 from workbench.experiments.runs import Run
-from workbench.labs.people_sentences import on_class, on_own
-from workbench.wires.best_2d import best_2d
+from workbench.psychophysics.power import power
+from workbench.wires.best import best_2d
+from workbench.wires.planning import simulated_class
 from workbench.wires.studies import PAPER_AFFINE
 
 
@@ -22,10 +22,11 @@ def outcomes_of(person, count):
     return [outcome_of(Run.begin("wires", "a", "test", None, seed=seed).simulate(person)) for seed in range(count)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("person", [wb.SimulatedPerson(), wb.SimulatedPerson(wb.Ideal2D2D(), 0.7)])
 def test_people_of_known_efficiency_are_recovered(person):
     outcomes = outcomes_of(person, 80)
-    found, task = pooled(outcomes, PAPER_AFFINE), outcomes[0].wire_task
+    found, task = pooled(outcomes, PAPER_AFFINE), outcomes[0].procedure.task
     for views in ("learned", "novel"):
         true = wb.efficiency(*(wb.threshold(task, each, views, 150_000) for each in (wb.AffineIdeal(), person))).value
         assert np.mean([each.interval[0] < true < each.interval[1] for each in found.each[views]]) >= 0.9
@@ -38,7 +39,7 @@ RULED_OUT = "none of the 2D observers"
 def test_a_2d_class_shows_the_papers_effect_and_is_not_told_that_it_is_3d():
     found = pooled(simulated_class().outcomes, PAPER_AFFINE)
     assert found.gain.p < 1e-4
-    assert RULED_OUT not in on_class(found, "")
+    assert RULED_OUT not in str(found)
     assert found.mean["novel"].value / found.best_2d == pytest.approx(found.against_best_2d.value)
 
 
@@ -57,12 +58,12 @@ def test_a_2d_class_shows_the_papers_effect_and_is_not_told_that_it_is_3d():
 )
 def test_no_2d_class_is_said_to_beat_2d_observers(strategy):
     outcomes = outcomes_of(strategy, 30)
-    assert RULED_OUT not in on_class(pooled(outcomes, PAPER_AFFINE), "")
-    assert sum(RULED_OUT in on_own(each) for each in outcomes) <= 1
+    assert RULED_OUT not in str(pooled(outcomes, PAPER_AFFINE))
+    assert sum(RULED_OUT in each.sentence() for each in outcomes) <= 1
 
 
 def test_a_precise_3d_class_is():
-    assert RULED_OUT in on_class(pooled(outcomes_of(wb.Ideal3D2D(), 20), PAPER_AFFINE), "")
+    assert RULED_OUT in str(pooled(outcomes_of(wb.Ideal3D2D(), 20), PAPER_AFFINE))
 
 
 @pytest.mark.parametrize("views", ["learned", "novel"])
@@ -74,6 +75,7 @@ def test_no_other_2d_model_clearly_beats_the_best_tried(views):
         assert wb.threshold(task, observer, views, 12_000, seed=5).interval[1] > best.interval[0]
 
 
+@pytest.mark.slow
 def test_naming_efficiency_is_the_ratio_of_snrs():
     """An ideal observer with nine times the noise variance added is 10% efficient."""
     design, rng = Design(solids(), Settings(seed=9)), np.random.default_rng(0)
@@ -132,7 +134,7 @@ def test_the_shadow_contrasts():
 
     outcomes = [outcome_of(answer(Run.begin("shadows", "a", "c", None), 12, choose).record) for _ in range(9)]
     assert outcomes[0].yes == {"extended above": 1, "extended below": 0, "point above": 1, "point below": 0}
-    source, light = shadow_contrasts(outcomes).values()
+    source, light = pooled(outcomes).contrasts.values()
     assert (source, light.z) == (None, pytest.approx(3))
 
 
@@ -145,12 +147,12 @@ def test_a_large_class_does_not_make_the_models_simulation_error_a_finding(monke
         model = {
             name: wb.Estimate(at, (at / 1.147, at * 1.147)) for name, at in zip(outcome.tracks, errors, strict=True)
         }
-        monkeypatch.setattr(type(outcome), "model", lambda self, observer, model=model: model)
+        monkeypatch.setattr(type(outcome.procedure), "model", lambda self, observer, model=model: model)
         students = [
             replace(
                 outcome,
                 tracks={
-                    name: replace(track, signal=wb.Estimate.exact(rng.lognormal(0, 0.3)))
+                    name: replace(track, posterior=wb.Estimate.exact(np.log10(rng.lognormal(0, 0.3))))
                     for name, track in outcome.tracks.items()
                 },
             )

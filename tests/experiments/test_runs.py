@@ -8,7 +8,8 @@ import pytest
 from run_tools import answer, simulated_run
 
 import workbench as wb
-from workbench.experiments.records import as_lines, parse_records
+from workbench.experiments.reading import parse_records
+from workbench.experiments.records import as_lines
 from workbench.experiments.run_files import ContinuedElsewhere, saved_records
 from workbench.experiments.runs import Run
 

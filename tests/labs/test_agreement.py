@@ -30,7 +30,7 @@ def comparable(table):
 
 
 def assert_tabs_agree(lab):
-    for tab in lab._tabs:
+    for tab in lab.tabs:
         lab.tab = tab
         script = run_code(lab, Chooser=Chooser)
         made = {plot: script[name] for plot, name in [("Stage", "stage"), (lab.tab, "table")] if name in script}

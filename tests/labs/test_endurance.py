@@ -36,6 +36,11 @@ LABS = {
 }
 REFUSALS = ("at least two objects", "objects in the lab", "no room", "Unknown")
 SHOWN = {LiveFigure: "spec", Gallery: "pixels", Scoreboard: "rows"}
+SAMPLES = 12
+MOST_GROWTH = 40e6
+
+pytestmark = pytest.mark.slow
+needs_glibc = pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="memory is measured with glibc's help")
 
 
 def random_change(lab, rng):
@@ -56,7 +61,7 @@ def random_change(lab, rng):
     elif isinstance(control, Stage):
         control._grip.quaternion = tuple(Rotation.random(rng=rng.getrandbits(30)).as_quat())
     elif control == "tab":
-        lab.tab = rng.choice(lab._tabs)
+        lab.tab = rng.choice(lab.tabs)
     else:
         action = rng.choice(["preset", "reset", "code", "cancel", "resume"])
         lab._act(action, rng.choice(list(lab.presets)))
@@ -77,41 +82,62 @@ def fresh_parts(lab):
 def footprint():
     """The bytes in use, on Linux. What the allocator merely holds in reserve varies by 100 MB, so it is handed back."""
     gc.collect()
-    if platform.libc_ver()[0] != "glibc":
-        return 0
     ctypes.CDLL(None).malloc_trim(0)
     return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
 
 
-@pytest.mark.parametrize("kind", LABS, ids=lambda kind: kind.__name__)
-def test_a_lab_endures(kind, request):
-    changes, rng = request.config.getoption("changes"), random.Random(0)
-    registry, threads = ipywidgets.widgets.widget._instances, threading.active_count()
-    widgets_before, lab, memory = set(registry), kind(**LABS[kind]), []
-    widgets = len(registry)
+def resting_footprint(lab):
+    """Memory is compared in one state, since what a lab needs depends on what it shows."""
+    settings, tab = lab._settings, lab.tab
+    lab.reset()
+    lab.tab = lab.tabs[0]
+    assert lab.wait(600)
+    found = footprint()
+    lab._adopt(lambda: settings)
+    lab.tab = tab
+    return found
+
+
+def growth_over(lab, changes, after_each=lambda change: None):
+    """The bytes that the second half of some random changes adds. The first half fills the caches."""
+    rng, memory = random.Random(0), []
     for change in range(1, changes + 1):
         random_change(lab, rng)
+        after_each(change)
+        if change % math.ceil(changes / SAMPLES) == 0:
+            memory.append(resting_footprint(lab))
+    print(f"\n{type(lab).__name__}: {' '.join(f'{each / 1e6:.0f}' for each in memory)} MB")
+    return np.median(memory[-3:]) - np.median(memory[len(memory) // 2 - 1 :][:3])
+
+
+@needs_glibc
+def test_a_leak_would_be_found(opened):
+    lab, leaked = opened(ShadowLab), []
+    growth = growth_over(lab, 240, lambda change: leaked.append(np.ones(100_000)))
+    assert growth > MOST_GROWTH
+
+
+@needs_glibc
+@pytest.mark.parametrize("kind", LABS, ids=lambda kind: kind.__name__)
+def test_a_lab_endures(kind, request):
+    changes = request.config.getoption("changes")
+    registry, threads = ipywidgets.widgets.widget._instances, threading.active_count()
+    widgets_before, lab = set(registry), kind(**LABS[kind])
+    widgets = len(registry)
+
+    def check(change):
         assert not lab.error or any(words in lab.error for words in REFUSALS), lab.error
         assert len(registry) < widgets + 30
         if change % 7 == 0:
             lab.wait(0.02)
-        if change % math.ceil(changes / max(2, changes // 500)) == 0:
+        if change % min(500, changes // 2) == 0:
             shown, twin = fresh_parts(lab), kind(**LABS[kind], tab=lab.tab)
             twin._adopt(lambda: lab._settings)
             assert [key for key, value in shown.items() if value != fresh_parts(twin)[key]] == []
             twin.close()
             twin.wait()
-            # Memory is compared in one state, since what a lab needs depends on what it shows.
-            settings, tab = lab._settings, lab.tab
-            lab.reset()
-            lab.tab = lab._tabs[0]
-            assert lab.wait(600)
-            memory.append(footprint())
-            lab._adopt(lambda settings=settings: settings)
-            lab.tab = tab
-    if len(memory) >= 10:
-        assert np.median(memory[-5:]) - np.median(memory[len(memory) // 2 :][:5]) < 40e6
-        print(f"\n{kind.__name__}: {' '.join(f'{each / 1e6:.0f}' for each in memory)} MB")
+
+    assert growth_over(lab, changes, check) < MOST_GROWTH
     lab.close()
     assert lab.wait(600)
     assert set(registry) == widgets_before

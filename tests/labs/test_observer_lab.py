@@ -13,7 +13,7 @@ from widget_tools import choose, figures, inside, run_code, slide, slider
 import workbench as wb
 from workbench.export import as_csv
 from workbench.labs import ObserverLab
-from workbench.labs.wire_parts import CATALOGUE
+from workbench.labs.observer.menu import MENU, OPENING_OBSERVER
 from workbench.widgets.controls import Slider
 from workbench.widgets.figure import LiveFigure
 from workbench.widgets.scoreboard import Scoreboard
@@ -62,22 +62,30 @@ def test_it_opens_on_the_point_and_its_numbers_are_the_functions(opened, task):
     assert "0.32 cm" in lab.sentence
 
 
-@pytest.mark.parametrize(
-    ("preset", "expected"),
-    list(
-        zip(
-            ObserverLab.presets,
-            [(0.32, 0.63), (0.32, 0.85), (0.32, 0.56), (0.37, 1.21), (0.35, 0.95), (0.37, 0.37)],
-            strict=False,
-        )
-    ),
-)
-def test_presets_show_what_they_promise(opened, preset, expected):
-    lab = opened(ObserverLab)
+PROMISED = {
+    "Stiff templates: γ = 0.05, m = 4": (0.32, 0.63),
+    "No turned copies: m = 1": (0.32, 0.85),
+    "Many turned copies: m = 20": (0.32, 0.56),
+    "The paper's choice: γ = 2.54, m = 1": (0.37, 1.21),
+    "Overconfident: σ = 0.05": (0.35, 0.95),
+    "A flat V has no novel views at γ = 2.54": (0.37, 0.37),
+    "Assuming the true noise: σ = σₜ": (0.32, 0.63),
+    "Against the ideal that knows 3D": (0.32, 0.63),
+    "The paper's choice against no memory": (0.37, 1.21),
+}
+
+
+@pytest.mark.parametrize("preset", ObserverLab.presets)
+def test_presets_show_what_they_promise(opened, preset):
+    lab = opened(ObserverLab, sigma=0.1 if "true noise" in preset else None)
     lab.preset(preset)
-    assert thresholds(lab) == pytest.approx(expected, rel=0.1)
+    found = lab.numbers().dropna(subset="views").groupby(["observer", "views"], sort=False).threshold.first()
+    learned, novel, *of_rival = found
+    assert (learned, novel) == pytest.approx(PROMISED[preset], rel=0.1)
+    if "beside" in ObserverLab.presets[preset]:
+        assert of_rival[1] < 0.8 * novel
     lab.reset()
-    assert (lab.observer, lab.kind) == (wb.AffineIdeal(0.05, 4), "irregular")
+    assert (lab.gamma, lab.m, len(lab.observers), lab.kind) == (0.05, 4, 1, "irregular")
 
 
 @pytest.mark.parametrize("preset", ObserverLab.presets)
@@ -170,7 +178,7 @@ def test_typed_numbers_reach_an_observer_as_numbers(opened):
     assert lab.gamma == 0.5
 
 
-@pytest.mark.parametrize("observer", CATALOGUE, ids=lambda observer: type(observer).__name__)
+@pytest.mark.parametrize("observer", MENU.values(), ids=lambda observer: type(observer).__name__)
 def test_memory_gets_the_credit_only_where_it_is_due(opened, observer):
     has_no_templates = isinstance(observer, wb.NoMemory | wb.Ideal3D2D | wb.Ideal3D3D)
     lab = opened(ObserverLab, observer, tab="This trial")
@@ -183,7 +191,7 @@ def test_memory_gets_the_credit_only_where_it_is_due(opened, observer):
     assert lab.sentence.startswith(observer.title)
 
 
-@pytest.mark.parametrize("observer", [*CATALOGUE, Mine()], ids=lambda observer: type(observer).__name__)
+@pytest.mark.parametrize("observer", [*MENU.values(), Mine()], ids=lambda observer: type(observer).__name__)
 def test_every_observer_fills_every_tab_at_its_sliders_extremes(opened, observer):
     lab = opened(ObserverLab, observer, distractor_sd=3)
     for lab.tab in TABS:
@@ -242,7 +250,9 @@ def test_the_code_gives_the_numbers(opened):
     np.testing.assert_allclose(wb.Ideal3D3D().score(names["task"], names["stimuli"]), table.score[2:4], atol=1e-3)
 
 
-@pytest.mark.parametrize("observer", [CATALOGUE[0], wb.Learning2D2D(), wb.SimulatedPerson(lapse_rate=0.3)], ids=repr)
+@pytest.mark.parametrize(
+    "observer", [OPENING_OBSERVER, wb.Learning2D2D(), wb.SimulatedPerson(lapse_rate=0.3)], ids=repr
+)
 def test_replay_puts_the_staircases_own_trials_on_the_stage(opened, observer):
     lab = opened(ObserverLab, observer)
     run = lab.numbers().query("views == 'novel'").set_index("trial")

@@ -8,8 +8,9 @@ import pytest
 from twins import ScoresOnly
 
 import workbench as wb
+from workbench.simulation.observers import describe, title
+from workbench.simulation.staircases import spanning_quest
 from workbench.wires.observers import protocol
-from workbench.wires.staircases import model_quest
 from workbench.wires.studies import OBSERVERS
 from workbench.wires.trials import Trials
 
@@ -39,6 +40,7 @@ def test_the_fast_route_gives_the_exact_scores_threshold(seed):
         assert fast == pytest.approx(exact, rel=0.005)
 
 
+@pytest.mark.slow
 def test_kernels_are_right_on_a_cpu_without_avx(task, tmp_path):
     script = f"from workbench import *; print(threshold({task!r}, AffineIdeal(0.1, 20)).value)"
     environment = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
@@ -46,6 +48,7 @@ def test_kernels_are_right_on_a_cpu_without_avx(task, tmp_path):
     assert float(printed) == pytest.approx(wb.threshold(task, wb.AffineIdeal(0.1, 20)).value, rel=0.002)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("views", ["learned", "novel"])
 @pytest.mark.parametrize("observer", [wb.AffineIdeal(0.05, 4), wb.AffineIdeal()])
 def test_intervals_cover_the_true_threshold(task, observer, views):
@@ -118,19 +121,20 @@ def test_a_subclass_is_judged_by_its_own_score(task):
 
     assert not wb.threshold(task, Contrary()).known
     assert protocol.explanation(task, Contrary(), task.wire.vertices).fit is None
-    assert protocol.title(Contrary()) == "Contrary"
+    assert title(Contrary()) == "Contrary"
 
 
 def test_a_staircase_records_what_it_showed(task):
     observer = wb.AffineIdeal(0.05, 4)
     run = wb.staircase(task, observer, trials=40)
-    assert list(run.trials) == ["trial", "level", "distractor_sd", "correct", "estimate", "low", "high"]
+    assert list(run.trials)[:7] == ["trial", "level", "distractor_sd", "correct", "estimate", "low", "high"]
     assert run.trials.estimate.iloc[-1] == pytest.approx(run.threshold.value)
-    scores = observer.score(task, [run.shown(i)[1][..., :2] for i in range(40)])
-    assert (scores[:, 0] > scores[:, 1]).tolist() == run.trials.correct.tolist()
+    stimuli, answers = zip(*map(run.shown, range(40)), strict=True)
+    assert (observer.score(task, stimuli).argmax(axis=1) == answers).tolist() == run.trials.correct.tolist()
 
 
-@pytest.mark.parametrize("observer", [*OBSERVERS.values(), wb.SimulatedPerson()], ids=protocol.describe)
+@pytest.mark.slow
+@pytest.mark.parametrize("observer", [*OBSERVERS.values(), wb.SimulatedPerson()], ids=describe)
 def test_every_observers_staircase_interval_covers(observer):
     task, is_slow = wb.WireTask(wb.Wire.random(seed=1)), isinstance(observer, wb.Ideal3D2D | wb.Ideal3D3D)
     true = wb.threshold(task, observer, trials=12_000 if is_slow else 60_000, seed=1000).value
@@ -146,7 +150,7 @@ def test_a_staircase_gives_no_threshold_to_an_observer_that_has_none(task):
 
 
 def test_a_staircase_stays_in_range_through_40_wrong_and_40_right(task):
-    quest, levels = model_quest(task), []
+    quest, levels = spanning_quest(task.trial_source(None).staircase_range, 0.6, 0.75, 0.5), []
     for correct in [False] * 40 + [True] * 40:
         levels.append(quest.next_level())
         quest.update(levels[-1], correct)

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import workbench as wb
+from workbench.simulation.sweeps import Sweep
 from workbench.wires import studies
-from workbench.wires.sweeps import Sweep
 
 TASKS = [wb.WireTask(wb.Wire.random(kind)) for kind in ("irregular", "v-shaped")]
 OBSERVERS = [wb.AffineIdeal(0.1, 3), wb.AffineIdeal(1, 1, 2.0), wb.NoMemory(), wb.SimulatedPerson(wb.Learning2D2D())]
