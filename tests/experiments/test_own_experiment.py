@@ -36,7 +36,12 @@ def person_like(example, internal_sd):
 
 
 @pytest.mark.slow
-def test_the_intervals_of_people_and_of_classes_cover_their_efficiency(example):
+def test_the_intervals_of_people_and_of_classes_cover_their_efficiency(example, monkeypatch):
+    # One simulation of the model would put the same error in every class, so they get its exact threshold.
+    exact = (2 * stats.norm.ppf(0.75) / np.linalg.norm(np.subtract(*example["GABORS"]))) ** 2
+    low, high = example["TiltTest"](0, 60).model("Ideal observer")["test"].interval
+    assert low < exact < high
+    monkeypatch.setattr(example["TiltTest"], "model", lambda self, observer: {"test": wb.Estimate.exact(exact)})
     person = person_like(example, 2)
     # Her noise leaves a fifth of the signal's power, and with 2% of lapses she needs a higher d′ for 75%.
     true = (stats.norm.ppf(0.75) / stats.norm.ppf(0.74 / 0.98)) ** 2 / 5
