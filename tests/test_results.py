@@ -83,6 +83,10 @@ def test_a_sweep_is_still_a_data_frame():
     table = wb.sweep(TASK, wb.NoMemory())
     assert isinstance(table, pd.DataFrame)
     assert "<table" in shown(table)["text/html"]
+    assert "threshold" in repr(table)
+    assert "target_sd = 0.3, trials = 2000, seed = 0" in repr(table).splitlines()[-1]
+    assert "In every row" not in repr(table.pivot(index="observer", columns="views"))
+    assert "seed" in table.to_csv().splitlines()[0]
     with pd.option_context("plotting.backend", "plotly"):
         assert table.plot(x="low", y="high").data[0].y == pytest.approx(table.high)
 

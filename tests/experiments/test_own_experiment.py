@@ -45,8 +45,8 @@ def test_the_intervals_of_people_and_of_classes_cover_their_efficiency(example, 
     person = person_like(example, 2)
     # Her noise leaves a fifth of the signal's power, and with 2% of lapses she needs a higher d′ for 75%.
     true = (stats.norm.ppf(0.75) / stats.norm.ppf(0.74 / 0.98)) ** 2 / 5
-    runs = [outcome_of(Run.begin("tilt", "a", "c", None, seed=seed).simulate(person)) for seed in range(600)]
-    for size in (1, 20):
+    runs = [outcome_of(Run.begin("tilt", "a", "c", None, seed=seed).simulate(person)) for seed in range(1200)]
+    for size in (1, 10):
         found = [pooled(runs[start : start + size]).mean["test"] for start in range(0, len(runs), size)]
         assert np.mean([each.interval[0] < true < each.interval[1] for each in found]) >= 0.9
 

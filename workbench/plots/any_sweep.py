@@ -8,7 +8,7 @@ import pandas as pd
 from workbench.plots import style
 from workbench.plots.style import Figure, Spec
 from workbench.psychophysics.crossing import percent
-from workbench.simulation.sweep_tables import MEASURED
+from workbench.simulation.tables import MEASURED
 
 _NOT_SETTINGS = {*MEASURED, "version", "kind"}
 _FEWEST_FOR_A_LINE = 3
@@ -78,7 +78,9 @@ def _as_lines(table: pd.DataFrame, along: str, varied: Sequence[str]) -> Figure:
 
 
 def _as_rows(table: pd.DataFrame, varied: Sequence[str]) -> Figure:
-    named_by = [name for name in varied if name != "views"] or ["observer"]
+    by_observer = table.groupby("observer")
+    needed = [name for name in varied if name == "observer" or by_observer[name].nunique(dropna=False).max() > 1]
+    named_by = [name for name in needed if name != "views"] or ["observer"]
     places, names = pd.factorize(_names(table, named_by))
     if len(names) > _MOST_ROWS:
         raise ValueError(f"The table would need {len(names):,} rows in a figure. Select up to {_MOST_ROWS}.")
@@ -99,12 +101,12 @@ def _as_rows(table: pd.DataFrame, varied: Sequence[str]) -> Figure:
                 hovertemplate="%{x:.3g}<extra></extra>",
             )
         )
-    y = style.axis(
-        range=[len(names) - 0.5, -0.5], tickvals=list(range(len(names))), ticktext=list(names), automargin=True
-    )
+    ticks = [style.wrapped(name, 36) for name in names]
+    row_height = 6 + 14 * max(tick.count("<br>") + 1 for tick in ticks)
+    y = style.axis(range=[len(names) - 0.5, -0.5], tickvals=list(range(len(names))), ticktext=ticks, automargin=True)
     key = style.key_of(conditions) + _key(table)
     return style.figure(
-        data, _title(table), key, xaxis=_threshold_axis(table), yaxis=y, meta={"least_height": 20 * len(names)}
+        data, _title(table), key, xaxis=_threshold_axis(table), yaxis=y, meta={"least_height": row_height * len(names)}
     )
 
 

@@ -12,17 +12,17 @@ from workbench.plots import any_sweep, complexity, people, performance, style
 from workbench.plots.style import Figure, Spec, Trace
 from workbench.psychophysics.crossing import percent
 from workbench.psychophysics.estimate import Estimate
-from workbench.psychophysics.psychometric import SHAPES, PsychometricFit, pooled_levels
+from workbench.psychophysics.psychometric import SHAPES, PsychometricFit, level_groups
 from workbench.psychophysics.statistics import proportion_intervals
 from workbench.simulation.curves import Curve
 from workbench.simulation.staircases import Staircase
-from workbench.simulation.sweep_tables import SweepTable
+from workbench.simulation.tables import SweepTable
 from workbench.simulation.thresholds import CRITERION
 
 _WIDTH = 720
 _LEAST_HEIGHT = 420
 _MARGINS = 110
-_MOST_POINTS = 14
+_PADDING = 10
 
 
 def plotted(result: object, *options: object) -> graph_objects.Figure:
@@ -30,7 +30,10 @@ def plotted(result: object, *options: object) -> graph_objects.Figure:
     figure = _figure(result, *options)
     layout = figure["layout"]
     height = max(_LEAST_HEIGHT, _MARGINS + int(layout.pop("meta")["least_height"]))
-    return graph_objects.Figure({"data": figure["data"], "layout": layout | {"width": _WIDTH, "height": height}})
+    margin = {side: pixels + _PADDING for side, pixels in layout["margin"].items()}
+    title = layout["title"] | {"pad": {side: pixels + _PADDING for side, pixels in layout["title"]["pad"].items()}}
+    alone = {"width": _WIDTH, "height": height, "margin": margin, "title": title}
+    return graph_objects.Figure({"data": figure["data"], "layout": layout | alone})
 
 
 @singledispatch
@@ -53,7 +56,7 @@ def _(run: Staircase) -> Figure:
         f"{_worded(run.threshold, run.criterion)}<br>● right  ✕ wrong  band: 95% interval  dashed: long-run value",
         {"t": 66},
         xaxis=style.axis("Trial", range=[0, len(levels) + 1], showgrid=False),
-        yaxis=style.log_axis(run.axis.label, *style.span([*levels, run.long_run.value], 1.25)),
+        yaxis=style.log_axis(run.axis.label, *style.span([*levels, run.long_run.value, *run.threshold.interval], 1.25)),
     )
 
 
@@ -83,8 +86,10 @@ def _(fit: PsychometricFit, criterion: float) -> Figure:
         return style.message(title, "No trial has an answer.")
     colour, symbol = style.look_of(None)
     in_logs = SHAPES[fit.shape].in_logs
-    places, hits, counts = pooled_levels(np.log(fit.levels) if in_logs else fit.levels, fit.correct, _MOST_POINTS)
-    data = [_proportions(np.exp(places) if in_logs else places, hits / counts, counts, colour, symbol)]
+    group = level_groups(fit.levels)
+    counts = np.bincount(group)
+    hits = np.bincount(group, fit.correct)
+    data = [_proportions(np.bincount(group, fit.levels) / counts, hits / counts, counts, colour, symbol)]
     if not fit.problem:
         dense = (np.geomspace if in_logs else np.linspace)(fit.levels.min(), fit.levels.max(), 120)
         data.append(style.line(dense, 100 * fit.predict(dense), colour, 2.5))

@@ -217,7 +217,7 @@ def fit_psychometric(
         return PsychometricFit(*data, problem=f"there are {len(shown)} answered trials, and it takes {MIN_TRIALS}")
     if right.all() or np.ptp(shown) == 0:
         return PsychometricFit(*data, problem="every answer is right" if right.all() else "only one level was shown")
-    x, hits, counts = pooled_levels(np.log(shown) if form.in_logs else shown, right, _MOST_LEVELS)
+    x, hits, counts = _pooled(np.log(shown) if form.in_logs else shown, right, _MOST_LEVELS)
 
     def log_likelihood(midpoint: Numbers, width: Numbers, lapse: Numbers) -> Array:
         p = guess_rate + (1 - guess_rate - lapse) * form.share(x, midpoint, width)
@@ -235,7 +235,7 @@ def fit_psychometric(
     return replace(fit, deviance=deviance, p_value=p_value)
 
 
-def pooled_levels(x: Array, right: Array, most: int) -> tuple[Array, Array, Array]:
+def _pooled(x: Array, right: Array, most: int) -> tuple[Array, Array, Array]:
     """Rising levels with their right answers and trials. Past ``most`` levels, close neighbours are pooled."""
     distinct, group = np.unique(x, return_inverse=True)
     if len(distinct) > most:
@@ -251,12 +251,18 @@ def _binomial(p: Array, hits: Array, counts: Array) -> Array:
     return np.log(p) @ hits + np.log1p(-p[..., wrong]) @ (counts - hits)[wrong]
 
 
+def level_groups(levels: Array) -> Array:
+    """For each trial, the index of its level, or where there are over ten, of its tenth of the trials."""
+    distinct, group = np.unique(levels, return_inverse=True)
+    if len(distinct) <= _GROUPS:
+        return group
+    edges = np.quantile(levels, np.arange(1, _GROUPS) / _GROUPS)
+    return np.unique(np.digitize(levels, edges), return_inverse=True)[1]
+
+
 def _goodness(fit: PsychometricFit) -> tuple[float, float]:
     """The deviance over groups of levels, and its p."""
-    distinct, group = np.unique(fit.levels, return_inverse=True)
-    if len(distinct) > _GROUPS:
-        edges = np.quantile(fit.levels, np.arange(1, _GROUPS) / _GROUPS)
-        group = np.unique(np.digitize(fit.levels, edges), return_inverse=True)[1]
+    group = level_groups(fit.levels)
     counts = np.bincount(group)
     hits = np.bincount(group, fit.correct)
     expected_hits = np.bincount(group, fit.predict(fit.levels))

@@ -71,9 +71,9 @@ class Staircase(Result):
         log₁₀(σ_d² − σ_t²). `estimate`, `low` and `high` are the threshold and its 95% interval after that trial's
         answer, `correct`.
         """
-        import pandas as pd  # It takes as long to import as the first lab takes to draw.
+        from workbench.simulation.tables import RecordedTable  # pandas takes as long to import as a lab to draw.
 
-        return pd.DataFrame({**self.columns, **self.record})
+        return RecordedTable({**self.columns, **self.record})
 
     def shown(self, index: int) -> tuple[Array, int]:
         """One trial again.

@@ -18,7 +18,7 @@ from workbench.simulation.observer_parameters import parameters
 from workbench.simulation.observers import check_observer, classes_in, listed, offered
 from workbench.simulation.protocols import Observer, ObserverError, Task, TaskError, Views
 from workbench.simulation.sources import MAX_TRIALS, TrialSet, source_of
-from workbench.simulation.sweep_tables import MEASURED, SweepTable
+from workbench.simulation.tables import MEASURED, SweepTable
 from workbench.simulation.tasks import check_task
 from workbench.simulation.thresholds import CRITERION, MIN_TRIALS, thresholds_on
 

@@ -14,6 +14,14 @@ if TYPE_CHECKING:
     from workbench.labs.framework.lab import Lab
 
 
+class _Unshown:
+    def __repr__(self) -> str:
+        return "..."
+
+
+_UNSHOWN = _Unshown()
+
+
 class Mirror(traitlets.Any):
     """A trait that shows a parameter of the lab's settings. Setting it is an `update`."""
 
@@ -41,7 +49,7 @@ def signature_of(lab_class: type, settings_type: type, parameters: Mapping[str, 
     named = {each.name: each.replace(annotation=each.empty) for each in own if each.kind is not each.VAR_KEYWORD}
     defaults = {field.name: field.default for field in dataclasses.fields(settings_type)}
     for name in parameters:
-        default = defaults.get(name, ...)
-        shown = default if default is None or isinstance(default, str | int | float) else ...
+        default = defaults.get(name, _UNSHOWN)
+        shown = default if default is None or isinstance(default, str | int | float) else _UNSHOWN
         named.setdefault(name, inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=shown))
     return inspect.Signature(list(named.values()))

@@ -43,6 +43,6 @@ def menu_parameters() -> dict[str, Parameter]:
             helps.setdefault(name, {}).setdefault(declared(owner)[name].described(), []).append(owner.__name__)
     merged = {}
     for name, by_help in helps.items():
-        parts = [f"Of {', '.join(dict.fromkeys(owners))}: {text}" for text, owners in by_help.items()]
+        parts = [f"For {', '.join(dict.fromkeys(owners))}: {text}" for text, owners in by_help.items()]
         merged[name] = Parameter(name, " ".join(parts))
     return merged
