@@ -4,9 +4,9 @@ import workbench as wb
 from workbench.experiments.runs import Run
 
 
-def simulated_run(folder, pseudonym, seed, observer=None, class_code="test", **options):
-    """A whole run of the wire task, in its file."""
-    run = Run.begin("wires", pseudonym, class_code, None, seed=seed, source="simulated", **options)
+def simulated_run(folder, pseudonym, seed, observer=None, class_code="test", task="wires", **options):
+    """A whole run of a task on wires, in its file."""
+    run = Run.begin(task, pseudonym, class_code, None, seed=seed, source="simulated", **options)
     run.simulate(observer or wb.SimulatedPerson())
     (folder / run.file_name).write_text(run.text, encoding="utf-8")
     return folder / run.file_name

@@ -13,13 +13,14 @@ from workbench import course, labs
 from workbench.complexity.results import ComplexityResult
 from workbench.experiments.rosters import Roster
 from workbench.psychophysics.psychometric import PsychometricFit
+from workbench.simulation.fitting.fits import ObserverFit
 from workbench.simulation.staircases import Staircase
 
 ROOT = Path(__file__).parents[1]
 # A docstring, with known sections in order, an entry for each argument in order, and what is returned.
 CHECKS = {"GL06", "GL07", "GL08", "SS01", "PR01", "PR02", "PR03", "PR07", "RT01", "RT03"}
 PUBLIC = [getattr(package, name) for package in (wb, labs) for name in package.__all__]
-RESULTS = [Staircase, PsychometricFit, ComplexityResult, Roster]
+RESULTS = [Staircase, ObserverFit, PsychometricFit, ComplexityResult, Roster]
 OBSERVER_METHODS = {"score", "explain", "begin_run"}
 
 

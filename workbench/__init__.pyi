@@ -14,6 +14,8 @@ from .rendering.camera import render as render
 from .rendering.mesh_files import load_objects as load_objects
 from .shadows.inference import ShadowInference as ShadowInference
 from .simulation.curves import proportion_correct as proportion_correct
+from .simulation.fitting.designs import choose_trials as choose_trials
+from .simulation.fitting.fits import fit_observers as fit_observers
 from .simulation.protocols import ObserverError as ObserverError
 from .simulation.staircases import staircase as staircase
 from .simulation.sweeps import sweep as sweep

@@ -12,8 +12,8 @@ from workbench import checks, typed
 from workbench.experiments.runs import checked_name
 from workbench.psychophysics.power import students_needed
 from workbench.simulation.protocols import Observer
-from workbench.wires.experiment import wire_of_class
 from workbench.wires.observers.catalogue import PERSON_2D
+from workbench.wires.recorded import wire_of_class
 from workbench.wires.task import WireTask
 from workbench.wires.wire import TEACHING_WIRE
 

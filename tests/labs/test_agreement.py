@@ -12,7 +12,7 @@ from widget_tools import run_code
 import workbench as wb
 from workbench.experiments.runs import Run
 from workbench.export import as_csv
-from workbench.labs import ClassResults, ComplexityLab, ObserverLab, ShadowLab, SweepLab, states
+from workbench.labs import ClassResults, ComplexityLab, ObserverLab, ShadowLab, StrategyLab, SweepLab, states
 
 WIRES = [wb.Wire.random("irregular"), wb.Wire.random("v-shaped"), wb.Wire.random("irregular", 1)]
 BOX, BALL = trimesh.creation.box([1, 2, 3]), trimesh.creation.icosphere(1, 0.7)
@@ -81,6 +81,12 @@ def test_the_sweep_lab(opened, settings):
 @pytest.mark.parametrize("settings", [{}, {"light": "below", "noise_sd": 0.3, "explicit": "direction", "bright": True}])
 def test_the_shadow_lab(opened, settings):
     lab = opened(ShadowLab, **settings)
+    assert_tabs_agree(lab)
+    assert_a_reload_restores(opened, lab)
+
+
+def test_the_strategy_lab(opened):
+    lab = opened(StrategyLab, person="Nearest view", trials=33, candidates="narrow", seed=2)
     assert_tabs_agree(lab)
     assert_a_reload_restores(opened, lab)
 

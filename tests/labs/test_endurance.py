@@ -19,7 +19,7 @@ from scipy.spatial.transform import Rotation
 from widget_tools import inside
 
 import workbench as wb
-from workbench.labs import ClassResults, ComplexityLab, Experiment, ObserverLab, ShadowLab, SweepLab
+from workbench.labs import ClassResults, ComplexityLab, Experiment, ObserverLab, ShadowLab, StrategyLab, SweepLab
 from workbench.widgets.checklist import Checklist
 from workbench.widgets.controls import Slider
 from workbench.widgets.figure import LiveFigure
@@ -32,6 +32,7 @@ LABS = {
     SweepLab: {"trials": 200},
     ComplexityLab: {"max_views": 256},
     ShadowLab: {},
+    StrategyLab: {},
     ClassResults: {"simulated": True},
 }
 REFUSALS = ("at least two objects", "objects in the lab", "no room", "Unknown")

@@ -27,6 +27,8 @@ def _compile_observers() -> None:
             wb.threshold(task, observer, trials=20)
             wb.proportion_correct(task, observer, [1], trials=20)
             explanation(task, observer, task.wire.vertices)
+    task = wb.WireTask(wb.Wire.random(seed=1))
+    wb.fit_observers(task, wb.choose_trials(task, 10), [0] * 10)
 
 
 def _compile_complexity() -> None:

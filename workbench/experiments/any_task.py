@@ -4,22 +4,25 @@ import math
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
 from workbench import checks
 from workbench.experiments.reading import plain_text
-from workbench.experiments.screens import Question, Screen
+from workbench.experiments.records import TrialRow
+from workbench.experiments.screens import Choice, Question, Screen
 from workbench.experiments.staircases import StaircaseProcedure
 from workbench.numerics import Array
 from workbench.psychophysics.axes import Axis
 from workbench.psychophysics.estimate import Estimate
 from workbench.psychophysics.quest import Quest
 from workbench.simulation import asking
+from workbench.simulation.observer_parameters import parameters
 from workbench.simulation.protocols import Observer, Task
 from workbench.simulation.sources import TrialSource, one_trial, source_of
 from workbench.simulation.staircases import TYPICAL_BETA, spanning_quest
+from workbench.simulation.tasks import checked_levels
 from workbench.simulation.thresholds import threshold
 
 _MODEL_TRIALS = 18_000
@@ -27,6 +30,7 @@ _PEOPLES_LAPSES = 0.02
 _VAGUENESS = 4
 """The prior is nearly flat, since its pull would be the same on every student and never average out."""
 _TRIALS, _OBSERVER = range(2)
+_SETTINGS = "task_settings"
 
 
 class TaskProcedure(StaircaseProcedure):
@@ -53,9 +57,20 @@ class TaskProcedure(StaircaseProcedure):
 
     def __init__(self, seed: int, trials: int) -> None:
         super().__init__(seed, trials)
-        for choice in self.choices:
-            if not choice.value or plain_text(choice.value) != choice.value or not choice.value[0].isalpha():
-                raise ValueError(f"A choice's value must be a lower-case word, such as 'left', not {choice.value!r}.")
+        _check_declarations(type(self))
+
+    @classmethod
+    def from_row(cls, row: TrialRow) -> Self:
+        procedure = super().from_row(row)
+        now = procedure.constants()[_SETTINGS]
+        if plain_text(row[_SETTINGS]) != plain_text(now):
+            raise ValueError(f"it was recorded with {row[_SETTINGS]}, and {cls.__name__}'s task now has {now}")
+        return procedure
+
+    def constants(self) -> TrialRow:
+        """A run is set against models on the task that it had, so the file says which that was."""
+        settings = {"levels": checked_levels(self.task), **parameters(self.task)}
+        return {_SETTINGS: " ".join(f"{name}={value}" for name, value in settings.items())}
 
     @abstractmethod
     def pictures(self, stimulus: Array) -> Sequence[Array]:
@@ -84,10 +99,6 @@ class TaskProcedure(StaircaseProcedure):
         level = self._practice_level(number) if number < self.practice else self.next_level(condition)
         level = float(np.clip(float(f"{level:.6g}"), *self.task.levels))
         stimuli, answers = self._trial(number, level)
-        if answers[0] >= len(self.choices):
-            raise ValueError(
-                f"{type(self).__name__} has {len(self.choices)} choices, but its task has more alternatives."
-            )
 
         def screen() -> Screen:
             return Screen(
@@ -113,6 +124,27 @@ class TaskProcedure(StaircaseProcedure):
 
     def _trial(self, number: int, level: float) -> tuple[Array, Array]:
         return one_trial(self.task, None, level, len(self.choices), checks.generator(self.seed, _TRIALS, number))
+
+
+@cache
+def _check_declarations(kind: type[TaskProcedure]) -> None:
+    name = kind.__name__
+    if not isinstance(kind.observers, Mapping) or not kind.observers:
+        raise TypeError(f'{name}.observers must be a dict of observers by name, such as {{"Ideal": MyIdeal()}}.')
+    for choice in kind.choices:
+        if not isinstance(choice, Choice):
+            raise TypeError(f'Each of {name}.choices must be a Choice, such as Choice("left", "Left (F)", ("f",)).')
+        if not choice.value or plain_text(choice.value) != choice.value or not choice.value[0].isalpha():
+            raise ValueError(f"A choice's value must be a lower-case word, such as 'left', not {choice.value!r}.")
+    for used in (
+        [each.value for each in kind.choices],
+        [key.lower() for each in kind.choices for key in set(each.keys)],
+    ):
+        if len(set(used)) < len(used):
+            raise ValueError(f"Two of {name}.choices share {max(used, key=used.count)!r}. Give each its own.")
+    alternatives = _source(kind).alternatives(next(iter(kind.observers.values())))
+    if alternatives != len(kind.choices):
+        raise ValueError(f"{name} has {len(kind.choices)} choices, but its task has {alternatives} alternatives.")
 
 
 def _checked(picture: Array) -> Array:

@@ -10,6 +10,7 @@ from workbench.results import Result
 
 if TYPE_CHECKING:
     from workbench.experiments.procedure import Procedure
+    from workbench.simulation.fitting.fits import ObserverFit
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,17 @@ class Outcome(ABC):
     def can_be_pooled(self) -> bool:
         """Whether it has trials in every condition."""
         return all(self.record.answered(condition) for condition in self.procedure.conditions)
+
+    @property
+    def fit(self) -> "ObserverFit | str":
+        """Which observer made her choices, or why that cannot be asked. One bad run must not stop a class's result."""
+        # Python 3.11's cached_property has one lock for all instances, so a class could not be fitted on two cores.
+        if "_fit" not in vars(self):
+            try:
+                vars(self)["_fit"] = self.procedure.fit(self.record)
+            except ValueError as error:
+                vars(self)["_fit"] = str(error)
+        return vars(self)["_fit"]
 
     @abstractmethod
     def rows(self) -> list[dict[str, object]]:

@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from workbench import checks
 from workbench.experiments.outcomes import Outcome
@@ -19,6 +19,9 @@ from workbench.experiments.records import Record, TrialRow
 from workbench.experiments.screens import Choice, Question, Screen
 from workbench.simulation.observers import is_ours
 from workbench.simulation.protocols import Observer
+
+if TYPE_CHECKING:
+    from workbench.simulation.fitting.fits import ObserverFit
 
 _BY_NAME: dict[str, type["Procedure"]] = {}
 
@@ -36,6 +39,10 @@ class Procedure(ABC):
         What the file's `condition` can be, and the responses.
     observers
         The names of the models that a person can be set against.
+    shown_columns
+        Those of `shown`.
+    fits_strategies
+        Whether it has a `fit`.
     """
 
     name: ClassVar[str]
@@ -45,6 +52,8 @@ class Procedure(ABC):
     conditions: ClassVar[tuple[str, ...]] = ("test",)
     choices: ClassVar[Sequence[Choice]]
     observers: ClassVar[Collection[str]] = ()
+    shown_columns: ClassVar[tuple[str, ...]] = ()
+    fits_strategies: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -96,6 +105,13 @@ class Procedure(ABC):
     def question(self, number: int) -> Question:
         """The next trial. Practice trials are numbered first, from 0."""
 
+    def get_ready(self) -> None:  # noqa: B027
+        """Do any slow work that the first trial needs. It is called while she reads."""
+
+    def shown(self, number: int) -> TrialRow:
+        """The cells that record a trial's stimulus, where they give no answer away."""
+        return {}
+
     def revealed(self, answer: str) -> list[str]:
         """Captions for a practice trial's images that give its answer."""
         return [f"It was the {answer}"]
@@ -114,6 +130,10 @@ class Procedure(ABC):
     @abstractmethod
     def outcome(self, record: Record) -> Outcome:
         """Analyse a recorded run of this procedure."""
+
+    def fit(self, record: Record) -> "ObserverFit":
+        """Which observer made a recorded run's choices."""
+        raise ValueError(f"Observers cannot be fitted to the {self.name} test.")
 
     def prepare(self, observers: Sequence[str]) -> None:  # noqa: B027
         """Simulate and remember what pooling against these observers will need."""

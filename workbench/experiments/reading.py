@@ -6,7 +6,7 @@ import pandas as pd
 
 from workbench import checks
 from workbench.experiments.outcomes import Outcome
-from workbench.experiments.procedure import Procedure, procedure_named
+from workbench.experiments.procedure import Procedure, procedure_named, procedures
 from workbench.experiments.records import MAX_TRIALS, Record, TrialRow
 from workbench.trial_files.one_file import read_file
 from workbench.trial_files.request import Request, UnknownColumns
@@ -37,6 +37,8 @@ def parse_records(name: str, content: bytes) -> list[Record]:
 def procedure_of(row: TrialRow) -> Procedure:
     """The procedure of a recorded run, before any of its trials."""
     checks.number("its column 'trials'", row["trials"], 1, MAX_TRIALS)
+    if row["task"] not in procedures():
+        raise ValueError(f"its task {row['task']!r} is unknown. If it is your own, define or import its class first")
     try:
         return procedure_named(row["task"]).from_row(row)
     except KeyError as error:

@@ -14,6 +14,7 @@ from workbench.experiments.pooling import pooled
 from workbench.experiments.procedure import class_key
 from workbench.experiments.reading import outcome_of, parse_records
 from workbench.experiments.records import Record
+from workbench.experiments.strategies import Strategies, fitting, verdict_cells
 from workbench.results import Summarised
 from workbench.trial_files.paths import Paths, files_in, read_bytes
 
@@ -120,13 +121,15 @@ class Roster(Summarised):
             labels[label] = None
         return list(labels)
 
-    def table(self, included: Sequence[bool] | None = None) -> pd.DataFrame:
+    def table(self, included: Sequence[bool] | None = None, verdicts: bool = False) -> pd.DataFrame:
         """Every threshold and efficiency.
 
         Parameters
         ----------
         included
             For each run, what its column of that name says. By default, whether it has no flag.
+        verdicts
+            Whether to add the columns of `strategies`.
 
         Returns
         -------
@@ -134,16 +137,44 @@ class Roster(Summarised):
             A row for each run, condition and observer. Thresholds are in the unit of the files' `level`, and
             efficiencies are ratios. Each has a 95% interval, and the run's settings and our version follow.
         """
-        flags = self.flags()
-        counted = [not flag for flag in flags] if included is None else included
+        fitted = self._fitted() if verdicts else {}
         rows = []
-        for outcome, flag, counts in zip(self.outcomes, flags, counted, strict=True):
-            record = outcome.record
-            who = {name: getattr(record, name) for name in ("task", "pseudonym", "class_code", "run", "file")}
-            who |= {"simulated": record.simulated, "flag": flag, "included": counts}
+        for outcome, who in zip(self.outcomes, self._identities(included), strict=True):
             settings = outcome.procedure.settings() | {"seed": outcome.procedure.seed, "version": __version__}
-            rows += [who | row | settings for row in outcome.rows()]
+            rows += [who | row | fitted.get(outcome, {}) | settings for row in outcome.rows()]
         return pd.DataFrame(rows)
+
+    def strategies(self) -> pd.DataFrame:
+        """Which observer each person resembles, by `fit_observers`.
+
+        Returns
+        -------
+        DataFrame
+            A row for each run of the "strategy" and "wires" tests: its `verdict` and the `reason` in words, the
+            `closest` observer, each family's probability, and her `internal_sd` in cm with its 95% interval.
+        """
+        fitted = self._fitted()
+        if not fitted:
+            raise ValueError(f"None of these runs is of a test that observers can be fitted to. {self}")
+        pairs = zip(self.outcomes, self._identities(None), strict=True)
+        return pd.DataFrame([who | fitted[each] | {"version": __version__} for each, who in pairs if each in fitted])
+
+    def shares(self, task: str | None = None) -> Strategies:
+        """The class's share of each family of observers, from the runs that have no flag.
+
+        Parameters
+        ----------
+        task
+            As in `pooled`.
+
+        Returns
+        -------
+        Strategies
+            It prints as a sentence, and has ``plot()``, the count of ``verdicts``, and the ``shares`` as estimates.
+        """
+        counted = self._counted(task)
+        list(fitting(counted))
+        return Strategies(counted)
 
     def pooled(self, task: str | None = None, observer: str | None = None) -> Pooled:
         """The class's result, from the runs that have no flag.
@@ -160,12 +191,7 @@ class Roster(Summarised):
         Pooled
             It prints as a sentence, and has ``plot()``. For a staircase, ``mean`` has the efficiencies by condition.
         """
-        counted = [each for each, flag in zip(self.outcomes, self.flags(), strict=True) if not flag]
-        tasks = Counter(each.record.task for each in counted)
-        if not tasks:
-            raise ValueError(f"There are no runs to pool. {self}")
-        chosen = tasks.most_common(1)[0][0] if task is None else checks.choice("task", task, tasks)
-        return pooled([each for each in counted if each.record.task == chosen], observer)
+        return pooled(self._counted(task), observer)
 
     def plot(self, task: str | None = None, observer: str | None = None) -> "Figure":
         """Draw each run's result and the class's.
@@ -191,6 +217,28 @@ class Roster(Summarised):
             lines.append(f"Flagged and left out: {', '.join(f'{count} {flag}' for flag, count in flags.items())}")
         return "\n".join([*lines, *(f"Not read: {problem}" for problem in self.problems)])
 
+    def _counted(self, task: str | None) -> list[Outcome]:
+        counted = [each for each, flag in zip(self.outcomes, self.flags(), strict=True) if not flag]
+        tasks = Counter(each.record.task for each in counted)
+        if not tasks:
+            raise ValueError(f"There are no runs to pool. {self}")
+        chosen = tasks.most_common(1)[0][0] if task is None else checks.choice("task", task, tasks)
+        return [each for each in counted if each.record.task == chosen]
+
+    def _identities(self, included: Sequence[bool] | None) -> list[dict[str, object]]:
+        flags = self.flags()
+        counted = [not flag for flag in flags] if included is None else included
+        names = "task", "pseudonym", "class_code", "run", "file", "simulated"
+        return [
+            {name: getattr(outcome.record, name) for name in names} | {"flag": flag, "included": counts}
+            for outcome, flag, counts in zip(self.outcomes, flags, counted, strict=True)
+        ]
+
+    def _fitted(self) -> dict[Outcome, dict[str, object]]:
+        outcomes = [each for each in self.outcomes if each.procedure.fits_strategies]
+        list(fitting(outcomes))
+        return {each: verdict_cells(each) for each in outcomes}
+
 
 def read_class(paths: Paths) -> Roster:
     """Read a class's trial files from `Experiment`. A file that cannot be read is named, and the rest load.
@@ -204,6 +252,7 @@ def read_class(paths: Paths) -> Roster:
     -------
     Roster
         Its ``table()`` has every threshold and efficiency, and ``pooled()`` and ``plot()`` the class's result.
+        ``strategies()`` has each run's verdict, and ``shares()`` the class's share of each.
     """
     return Roster().with_files((path.name, path) for path in files_in(paths))
 

@@ -41,8 +41,9 @@ class Run:
             if row["phase"] == "test" and row["correct"] is not None:
                 procedure.learn(row)
         self._question = procedure.question(min(len(rows), procedure.practice + procedure.trials - 1))
-        self.columns = [*_IDENTITY, *_EACH_TRIAL, *self._question.secret, *procedure.constants(), "software", "format"]
-        self._file = RunFile(folder, self.file_name) if folder else None
+        own = *self._question.secret, *procedure.shown_columns, *procedure.constants()
+        self.columns = [*_IDENTITY, *_EACH_TRIAL, *own, "software", "format"]
+        self._file = RunFile(Path(folder), self.file_name) if folder else None
         self.unsaved: OSError | None = None
 
     @classmethod
@@ -142,7 +143,12 @@ class Run:
             "trial": trial,
             "condition": self._question.condition,
             "level": self._question.level,
+            **self._procedure.shown(number),
         }
+
+    def get_ready(self) -> None:
+        """See `Procedure.get_ready`."""
+        self._procedure.get_ready()
 
     def screen(self) -> Screen:
         """What to show now."""
@@ -169,6 +175,9 @@ class Run:
 
     def simulate(self, observer: Observer) -> Record:
         """Let a model answer the rest of the trials."""
+        if self.rows and self._constants["source"] != "simulated":
+            raise ValueError("A model cannot finish a person's run.")
+        self._constants["source"] = "simulated"
         respond = self._procedure.answering(observer)
         while not self.finished:
             self._pages.clear()

@@ -127,7 +127,10 @@ class Track:
         quest = procedure.new_quest()
         quest.update_all(procedure.to_quest(levels), correct)
         posterior = Estimate(quest.mean, quest.interval) if scored else Estimate.unknown("no trials")
-        return cls(procedure, levels, correct, quest.estimate().map(procedure.from_quest).on(axis), posterior)
+        performance = procedure.criterion, 1 / len(procedure.choices)
+        return cls(
+            procedure, levels, correct, quest.estimate().map(procedure.from_quest).on(axis, performance), posterior
+        )
 
     @property
     def signal(self) -> Estimate:
@@ -183,9 +186,9 @@ class Thresholds(Outcome):
                 "kind": self.procedure.kind,
                 "condition": condition,
                 "trials": len(track.levels),
-                **_columns("threshold", track.threshold),
+                **track.threshold.cells("threshold"),
                 "observer": observer,
-                **_columns("efficiency", self.efficiency(observer, condition)),
+                **self.efficiency(observer, condition).cells("efficiency"),
             }
             for condition, track in self.tracks.items()
             for observer in self.procedure.observers
@@ -212,7 +215,3 @@ class Thresholds(Outcome):
 def ranged(found: Estimate) -> str:
     """A threshold with its interval in brackets."""
     return f"{found:.2g} ({found.interval[0]:.2g} to {found.interval[1]:.2g})"
-
-
-def _columns(name: str, found: Estimate) -> dict[str, float]:
-    return {name: found.value, f"{name}_low": found.interval[0], f"{name}_high": found.interval[1]}

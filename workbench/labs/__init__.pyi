@@ -5,4 +5,5 @@ from .experiment.lab import Experiment as Experiment
 from .framework.background import in_background as in_background
 from .observer.lab import ObserverLab as ObserverLab
 from .shadow.lab import ShadowLab as ShadowLab
+from .strategy.lab import StrategyLab as StrategyLab
 from .sweep.lab import SweepLab as SweepLab

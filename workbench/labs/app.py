@@ -19,9 +19,11 @@ from workbench.widgets.lifetime import close_tree, close_when_cell_reruns
 PAGES: dict[str, Callable[[], ipywidgets.Box]] = {
     "Observer": lambda: labs.ObserverLab(),
     "Sweeps": lambda: labs.SweepLab(),
+    "Strategy": lambda: labs.StrategyLab(),
     "View complexity": lambda: labs.ComplexityLab(),
     "Shadows": lambda: labs.ShadowLab(),
     "Test: wires": lambda: labs.Experiment("wires"),
+    "Test: strategy": lambda: labs.Experiment("strategy"),
     "Test: naming": lambda: labs.Experiment("naming"),
     "Test: shadows": lambda: labs.Experiment("shadows"),
     "Class results": lambda: labs.ClassResults(),

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 from workbench.experiments.efficiencies import Efficiencies
 from workbench.experiments.outcomes import Outcome, Pooled
 from workbench.experiments.staircases import Thresholds
-from workbench.plots import performance, shadows, style
+from workbench.experiments.strategies import Choices, Strategies
+from workbench.plots import performance, shadows, strategies, style
 from workbench.plots.style import Figure, Trace
 from workbench.psychophysics.estimate import Estimate
 from workbench.shadows.experiment import SeenInDepth, ShadowClass
@@ -48,6 +49,21 @@ def _(outcome: SeenInDepth) -> list[Figure]:
 @by_person.register
 def _(found: ShadowClass) -> Figure:
     return shadows.seen_in_depth(found, found.label)
+
+
+@of_run.register
+def _(outcome: Choices) -> list[Figure]:
+    if isinstance(outcome.fit, str):
+        return []
+    return [
+        strategies.agreement(outcome.fit, "Which observers chose as you did"),
+        strategies.telling_trials(outcome.fit),
+    ]
+
+
+@by_person.register
+def _(found: Strategies) -> Figure:
+    return strategies.class_verdicts(found, found.label)
 
 
 @of_run.register

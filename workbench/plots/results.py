@@ -8,13 +8,14 @@ from plotly import graph_objects
 from workbench.complexity.results import ComplexityResult
 from workbench.experiments.outcomes import Pooled
 from workbench.numerics import Array
-from workbench.plots import any_sweep, complexity, people, performance, style
+from workbench.plots import any_sweep, complexity, people, performance, strategies, style
 from workbench.plots.style import Figure, Spec, Trace
 from workbench.psychophysics.crossing import percent
 from workbench.psychophysics.estimate import Estimate
 from workbench.psychophysics.psychometric import SHAPES, PsychometricFit, level_groups
 from workbench.psychophysics.statistics import proportion_intervals
 from workbench.simulation.curves import Curve
+from workbench.simulation.fitting.fits import ObserverFit
 from workbench.simulation.staircases import Staircase
 from workbench.simulation.tables import SweepTable
 from workbench.simulation.thresholds import CRITERION
@@ -42,6 +43,7 @@ def _figure(result: object, *options: object) -> Figure:
 
 
 _figure.register(ComplexityResult, complexity.threshold_curve)
+_figure.register(ObserverFit, strategies.agreement)
 _figure.register(Pooled, people.by_person)
 _figure.register(SweepTable, any_sweep.thresholds)
 

@@ -19,6 +19,7 @@ from workbench.psychophysics.estimate import Z_95, Estimate, Status
 
 _LARGEST_STEP = 0.12
 """The rise in the proportion correct between two levels that can still be interpolated."""
+_ERRORS_IN_A_STEP = 6
 _ZOOM = 8
 
 
@@ -49,20 +50,37 @@ def estimate(search: Search, curve: Array) -> Estimate:
     return Estimate(level, (min(low, level), max(high, level)))
 
 
-def finer_search(search: Search, curve: Array, found: Estimate) -> Search | None:
+def finer_search(search: Search, curve: Array, found: Estimate, is_smooth: bool) -> Search | None:
     """A search on closer levels round a crossing, if the curve rises too fast there for these."""
-    if not found.known:
+    if not found.known or not _is_too_steep(search, curve, _bracket(search, found), is_smooth):
         return None
     levels = search.levels
-    above = min(max(int(levels.searchsorted(found.value)), 1), len(levels) - 1)
-    by_chance = 2 / math.sqrt(search.trials)
-    if not curve[above] - curve[above - 1] > _LARGEST_STEP + by_chance:
-        return None
     low, high = (end if 0 < end < math.inf else found.value for end in found.interval)
     first = max(int(levels.searchsorted(low)) - 1, 0)
     last = min(int(levels.searchsorted(high, "right")), len(levels) - 1)
     closer = np.geomspace(levels[first], levels[last], _ZOOM * (last - first) + 1)
     return search._replace(levels=closer, start=nearest_index(closer, found.value))
+
+
+def bracketed(search: Search, found: Estimate) -> Estimate:
+    """With an interval that holds the levels on both sides, for a curve that jumps somewhere between them."""
+    above = _bracket(search, found)
+    low, high = found.interval
+    return Estimate(found.value, (min(low, float(search.levels[above - 1])), max(high, float(search.levels[above]))))
+
+
+def _bracket(search: Search, found: Estimate) -> int:
+    """The index of the first level above a crossing."""
+    return min(max(int(search.levels.searchsorted(found.value)), 1), len(search.levels) - 1)
+
+
+def _is_too_steep(search: Search, curve: Array, above: int, is_smooth: bool) -> bool:
+    """A curve of unknown shape may jump or level off, so it is interpolated only within about its own error."""
+    step = curve[above] - curve[above - 1]
+    if is_smooth:
+        return bool(step > _LARGEST_STEP + 2 / math.sqrt(search.trials))
+    error = math.sqrt(search.criterion * (1 - search.criterion) / search.trials)
+    return bool(step > _ERRORS_IN_A_STEP * error)
 
 
 def percent(proportion: float) -> str:

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from workbench import checks
 from workbench.psychophysics.axes import NAMED_AXES, Axis, DistractorNoise
 from workbench.psychophysics.estimate import Estimate
@@ -69,6 +71,7 @@ def _signals(
 ) -> tuple[Estimate, Estimate]:
     of_model = _as_estimate("model", model)
     of_human = _as_estimate("human", human)
+    _check_performances(of_model, of_human)
     said: dict[str, Axis | None] = {
         "the model threshold": of_model.axis,
         "the human threshold": of_human.axis,
@@ -81,7 +84,21 @@ def _signals(
 
 
 def _as_estimate(name: str, threshold: Threshold) -> Estimate:
+    if hasattr(threshold, "threshold"):
+        raise TypeError(f"{name} is a whole {type(threshold).__name__}. Give its .threshold.")
     return threshold if isinstance(threshold, Estimate) else Estimate.exact(checks.number(name, threshold))
+
+
+def _check_performances(model: Estimate, human: Estimate) -> None:
+    if model.performance and human.performance and not np.allclose(model.performance, human.performance, atol=0.002):
+        first, second = (
+            f"{criterion:.1%} where chance is {chance:.1%}"
+            for criterion, chance in (model.performance, human.performance)
+        )
+        raise ValueError(
+            f"Both thresholds must be for the same proportion correct on one task, but the model's is for {first}, "
+            f"and the human's for {second}."
+        )
 
 
 def _agreed(said: Mapping[str, Axis], levels: Sequence[float]) -> Axis:

@@ -52,6 +52,8 @@ class Estimate(Summarised):
         For a task's threshold, what it measures, which `efficiency` needs to know.
     status
         Whether there is a value and if not why, for a program to read.
+    performance
+        For a threshold, the proportion correct that it is for, and that of guessing.
 
     Examples
     --------
@@ -67,6 +69,7 @@ class Estimate(Summarised):
     reason: str = ""
     axis: Axis | None = field(default=None, repr=False)
     status: Status = field(default=Status.MEASURED, repr=False)
+    performance: tuple[float, float] | None = field(default=None, repr=False, compare=False)
 
     __array_priority__ = 100  # So that a NumPy number on the left leaves the arithmetic to us.
 
@@ -107,20 +110,20 @@ class Estimate(Summarised):
         """Whether there is a value."""
         return not math.isnan(self.value)
 
-    def on(self, axis: Axis) -> "Estimate":
+    def on(self, axis: Axis, performance: tuple[float, float] | None = None) -> "Estimate":
         """The same estimate, as a threshold.
 
         Parameters
         ----------
-        axis
-            What it measures.
+        axis, performance
+            What it measures, and the criterion and chance.
 
         Returns
         -------
         Estimate
             It knows that axis.
         """
-        return Estimate(self.value, self.interval, self.reason, axis, self.status)
+        return Estimate(self.value, self.interval, self.reason, axis, self.status, performance)
 
     def map(self, rising: Callable[[float], float]) -> "Estimate":
         """The same estimate on another axis.
@@ -140,6 +143,21 @@ class Estimate(Summarised):
         low, high = self.interval
         return Estimate(float(rising(self.value)), (float(rising(low)), float(rising(high))), self.reason)
 
+    def cells(self, name: str) -> dict[str, float]:
+        """The estimate as part of a table's row.
+
+        Parameters
+        ----------
+        name
+            Of the value's column.
+
+        Returns
+        -------
+        dict
+            The value, and the ends under that name with ``_low`` and ``_high``.
+        """
+        return {name: self.value, f"{name}_low": self.interval[0], f"{name}_high": self.interval[1]}
+
     def __str__(self) -> str:
         if not self.known:
             return self.reason
@@ -151,6 +169,9 @@ class Estimate(Summarised):
 
     def __float__(self) -> float:
         return float(self.value)
+
+    def __int__(self) -> int:
+        return int(self.value)
 
     def __round__(self, digits: int | None = None) -> float:
         if digits is None and not self.known:
@@ -171,6 +192,9 @@ class Estimate(Summarised):
 
     def __ge__(self, other: SupportsFloat) -> bool:
         return self.value >= _plain(other)
+
+    def __pos__(self) -> "Estimate":
+        return self
 
     def __neg__(self) -> "Estimate":
         return 0 - self
@@ -201,6 +225,11 @@ class Estimate(Summarised):
 
     def __rtruediv__(self, other: float) -> "Estimate":
         return _combined(operator.truediv, other, self)
+
+    def __rpow__(self, base: float) -> "Estimate":
+        if base < 1:
+            return (1 / base) ** -self
+        return self.map(lambda exponent: base**exponent)
 
     def __pow__(self, exponent: float) -> "Estimate":
         if not self.known:

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench import checks
 from workbench.numerics import Array
 from workbench.psychophysics.axes import Axis
 from workbench.psychophysics.estimate import Estimate
-from workbench.results import Result
+from workbench.results import AnnotatedArray, Result
 from workbench.simulation.observers import briefly, check_observer
 from workbench.simulation.protocols import Observer, Task, Views
 from workbench.simulation.sources import TrialSet, source_of
@@ -50,10 +49,8 @@ class Curve(Result):
         return {self.axis.name: self.levels, "proportion_correct": self.proportions, **self.record}
 
 
-class Proportions(np.ndarray):
+class Proportions(AnnotatedArray[Curve]):
     """An ordinary array of proportions correct, which can also `plot` itself against its levels."""
-
-    curve: Curve | None = None
 
     def plot(self) -> "Figure":
         """Draw the curve, with the binomial error of each point.
@@ -63,16 +60,7 @@ class Proportions(np.ndarray):
         plotly.graph_objects.Figure
             See `Staircase.plot` on saving it.
         """
-        if self.curve is None:
-            raise ValueError("A part or a copy of a curve does not know its levels. Plot the whole result.")
-        return self.curve.plot()
-
-    def __array_wrap__(self, array: Array, context: object = None, return_scalar: bool = False) -> Array:  # type: ignore[override]
-        plain = np.asarray(array)  # What is computed from it is no longer the curve.
-        return plain[()] if return_scalar else plain
-
-    def __repr__(self) -> str:
-        return repr(np.asarray(self))
+        return self.annotation.plot()
 
 
 def proportion_correct(
@@ -106,9 +94,7 @@ def proportion_correct(
     """
     levels = checks.finite_array("levels", distractor_sds)
     curve = curve_at(task, observer, levels.ravel(), views, trials, seed)
-    proportions = curve.proportions.reshape(levels.shape).view(Proportions)
-    proportions.curve = curve
-    return proportions
+    return Proportions.of(curve.proportions.reshape(levels.shape).copy(), curve)
 
 
 def curve_at(task: Task, observer: Observer, levels: Array, views: Views, trials: int, seed: int) -> Curve:

@@ -18,6 +18,10 @@ An observer may add:
     What it and its scores are called.
 ``run_length``
     If it is a `Chooser`, a new run begins after that many trials.
+``family``
+    For `fit_observers`: what a verdict calls it and its kin.
+``allowing_for(task, internal_sd)``
+    For `fit_observers`: itself, with its assumptions changed to suit a person who has this much noise.
 ``settled(task)``
     Itself, with any parameter that it works out from the task filled in.
 """

@@ -101,6 +101,10 @@ class TrialSource:
         """What a table records of a simulation."""
         return {**self.columns(), "trials": trials, "seed": seed, "version": __version__}
 
+    def as_seen(self, stimuli: Array, observer: Observer) -> Array:
+        """A copy of what this observer may see of some stimuli."""
+        return np.array(stimuli)
+
     def alternatives(self, observer: Observer) -> int:
         """How many a trial has, which the observer's scores tell."""
         choose = asking.begin_run(self.task, observer, checks.generator(0))
@@ -173,8 +177,8 @@ class ObserverRun:
         self._length = run_length(observer, trials)
         self._left_in_run = 0
 
-    def credit(self, stimuli: Array, answers: Array) -> Array:
-        """Show it the next trials, and return its `asking.credit` on each."""
+    def scores(self, stimuli: Array) -> Array:
+        """Show it the next trials, and return its scores, (count, alternatives)."""
         parts = []
         start = 0
         while start < len(stimuli):
@@ -185,7 +189,11 @@ class ObserverRun:
             parts.append(asking.scores_of(self._task, self._choose, shown))
             start += len(shown)
             self._left_in_run -= len(shown)
-        scores = np.concatenate(parts)
+        return np.concatenate(parts)
+
+    def credit(self, stimuli: Array, answers: Array) -> Array:
+        """Show it the next trials, and return its `asking.credit` on each."""
+        scores = self.scores(stimuli)
         if answers.max() >= scores.shape[1]:
             raise ObserverError(
                 f"{briefly(self._observer)} scores {scores.shape[1]} alternatives, but {type(self._task).__name__} "

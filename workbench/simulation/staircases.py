@@ -183,7 +183,7 @@ def staircase_given(
     whole_run = Estimate(float(estimates[-1]), (float(lows[-1]), float(highs[-1])))
     found = next((each for each in (long_run, quest.estimate()) if not each.known), whole_run)
     return Staircase(
-        found.on(axis),
+        found.on(axis, (criterion, 1 / alternatives)),
         criterion,
         long_run,
         briefly(observer),

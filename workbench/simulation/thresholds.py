@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench import checks
 from workbench.numerics import Array
-from workbench.psychophysics.crossing import Search, estimate, finer_search, nearest_index, next_index
+from workbench.psychophysics.crossing import Search, bracketed, estimate, finer_search, nearest_index, next_index
 from workbench.psychophysics.estimate import Estimate
 from workbench.simulation.observers import check_observer
 from workbench.simulation.protocols import Observer, Task, Views
@@ -75,7 +75,7 @@ def thresholds_on(trials: TrialSet, observers: Sequence[Observer], criterion: fl
         search = Search(source.ladder, criterion, 1 / alternatives, trials.first.count, start)
         for observer, curve in zip(group, trials.first.searched(group, search, axis.floor), strict=True):
             above_floor = _finished(trials, observer, search, curve)
-            yield above_floor.map(lambda distance: axis.floor + distance).on(axis)
+            yield above_floor.map(lambda distance: axis.floor + distance).on(axis, (criterion, 1 / alternatives))
 
 
 def check_criterion(criterion: float, alternatives: int) -> float:
@@ -96,17 +96,18 @@ def _finished(trials: TrialSet, observer: Observer, search: Search, curve: Array
         search = search._replace(trials=trials.count, start=start)
         curve = _on_all_batches(trials, observer, search)
         found = estimate(search, curve)
+    is_smooth = trials.source.usual_slope is not None
     for _ in range(_MOST_ZOOMS):
-        finer = finer_search(search, curve, found)
+        finer = finer_search(search, curve, found, is_smooth)
         if finer is None:
-            break
+            return found
         search = finer
         curve = _on_all_batches(trials, observer, search)
         closer = estimate(search, curve)
         if not closer.known:
-            break
+            return found
         found = closer
-    return found
+    return bracketed(search, found)
 
 
 def _on_all_batches(trials: TrialSet, observer: Observer, search: Search) -> Array:

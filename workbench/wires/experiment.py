@@ -1,7 +1,5 @@
 """Liu and Kersten's task for a person: which of two noisy wires is closer to the one that she learned?"""
 
-import itertools
-import json
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Self
@@ -9,8 +7,7 @@ from typing import Self
 import numpy as np
 
 from workbench import checks
-from workbench.experiments.procedure import class_seed
-from workbench.experiments.records import TrialRow
+from workbench.experiments.records import Record, TrialRow
 from workbench.experiments.screens import SIDES, Question, Screen
 from workbench.experiments.staircases import StaircaseProcedure, Thresholds, ranged
 from workbench.numerics import Array
@@ -18,6 +15,7 @@ from workbench.psychophysics.axes import DistractorNoise
 from workbench.psychophysics.estimate import Estimate
 from workbench.psychophysics.quest import Quest
 from workbench.simulation.asking import begin_run
+from workbench.simulation.fitting.fits import ObserverFit
 from workbench.simulation.protocols import Observer
 from workbench.simulation.thresholds import threshold
 from workbench.wires.best import best_2d, best_affine_for
@@ -25,13 +23,12 @@ from workbench.wires.classes import WireEfficiencies
 from workbench.wires.observers import catalogue
 from workbench.wires.observers.protocol import dimensions
 from workbench.wires.pictures import shaded_picture
+from workbench.wires.recorded import as_cell, fit_to, stimuli_in, study_screens, task_cells, task_of, wire_of_class
 from workbench.wires.task import WireTask
 from workbench.wires.trials import Trials
-from workbench.wires.views import CONDITIONS, pose
-from workbench.wires.wire import Wire
+from workbench.wires.views import CONDITIONS
 
 _PRACTICE_SDS = np.geomspace(2.5, 1.0, 10)
-_CLASS_RADII = (6.5, 9.5)
 _MODEL_TRIALS = 18_000
 _ORDER, _OBSERVER = range(1, 3)
 
@@ -45,6 +42,7 @@ class WireProcedure(StaircaseProcedure):
     practice = len(_PRACTICE_SDS)
     conditions = CONDITIONS
     choices = SIDES
+    fits_strategies = True
     observers = (
         catalogue.IDEAL_3D3D,
         catalogue.IDEAL_3D2D,
@@ -92,10 +90,9 @@ class WireProcedure(StaircaseProcedure):
         return Quest(prior_mean=0, prior_sd=1, beta=0.7, lapse_rate=0.02, limits=(-1.7, 1.2))
 
     def constants(self) -> TrialRow:
-        return {"kind": self.kind, "target_sd": self.task.target_sd, "wire": as_cell(self.task.wire.vertices, 10)}
+        return task_cells(self.task)
 
     def introduction(self) -> list[Screen]:
-        views = [self._pictures(posed[None]) for posed in pose(self.task.wire.vertices, self.task.learned_views)]
         return [
             Screen(
                 self.title,
@@ -104,10 +101,7 @@ class WireProcedure(StaircaseProcedure):
                 "you have not seen. It takes about ten minutes. For larger pictures, go to full screen or turn your "
                 "phone sideways now, and keep it so.",
             ),
-            *(
-                Screen(f"Study view {i % len(views) + 1} of {len(views)}", images=view, one_size=True)
-                for i, view in enumerate(views * 2)
-            ),
+            *study_screens(self.task),
             Screen("Practice", f"{self.practice} trials, with feedback. Answer with ← and →, F and J, or a tap."),
         ]
 
@@ -142,6 +136,9 @@ class WireProcedure(StaircaseProcedure):
 
         return respond
 
+    def fit(self, record: Record) -> ObserverFit:
+        return fit_to(self.task, record)
+
     def condition_name(self, condition: str) -> str:
         return f"{condition} views"
 
@@ -172,37 +169,6 @@ class WireProcedure(StaircaseProcedure):
 
     def _pictures(self, objects: Array) -> list[Array]:
         return [shaded_picture(vertices, has_rods=self.kind != "balls") for vertices in objects]
-
-
-def wire_of_class(class_code: str, kind: str = "irregular") -> Wire:
-    """A class's wire: one that is open enough to see, and that leaves room in the picture for its distractors.
-
-    Its segments are unequal, or an observer that has learned nothing would do well.
-    """
-    smallest, largest = _CLASS_RADII
-    wires = (Wire.random(kind, seed, unequal=True) for seed in itertools.count(class_seed(class_code)))
-    fitting = next(wire for wire in wires if smallest <= wire.radius <= largest)
-    return Wire(fitting.vertices.round(4), kind)
-
-
-def task_of(row: TrialRow) -> WireTask:
-    """The task that a row records."""
-    return _task(row["wire"], str(row["kind"]).lower(), row["target_sd"])
-
-
-def stimuli_in(row: TrialRow) -> Array:
-    """The left and the right stimulus that a row records, (2, n, 3)."""
-    return np.array([json.loads(row[side.value]) for side in SIDES])
-
-
-def as_cell(points: Array, decimals: int) -> str:
-    """Points as a trial file holds them."""
-    return json.dumps(points.round(decimals).tolist(), separators=(",", ":"))
-
-
-@lru_cache(maxsize=256)
-def _task(wire: str, kind: str, target_sd: float) -> WireTask:
-    return WireTask(Wire(json.loads(wire), kind), target_sd)
 
 
 @lru_cache(maxsize=4096)

@@ -4,7 +4,7 @@ import copy
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +20,9 @@ from workbench.wires.noise import TARGET_SD, noise_sd
 from workbench.wires.trials import WireSource
 from workbench.wires.views import CONDITIONS, PAPER_VIEWS, project
 from workbench.wires.wire import Wire
+
+if TYPE_CHECKING:
+    from workbench.wires.inquiry import WireInquiry
 
 MAX_LEARNED_VIEWS = 2000
 _LOWEST_RUNG = -45
@@ -185,6 +188,11 @@ class WireTask(Declared):
                 f"not {stimuli.shape}."
             )
         return stimuli
+
+    def _inquiry(self) -> "WireInquiry":
+        from workbench.wires.inquiry import WireInquiry  # It needs the observers, which need this module.
+
+        return WireInquiry(self)
 
     @cached_property
     def _key(self) -> tuple[Wire, float, bytes, bytes]:

@@ -81,6 +81,9 @@ class WireSource(TrialSource):
     def columns(self) -> dict[str, object]:
         return {"kind": self.task.wire.kind, "target_sd": self.task.target_sd}
 
+    def as_seen(self, stimuli: Array, observer: Observer) -> Array:
+        return np.array(stimuli[..., : protocol.dimensions(observer)])
+
     def alternatives(self, observer: Observer) -> int:
         return 2
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from workbench.experiments.outcomes import Outcome, Pooled
 from workbench.experiments.pooling import pooled, preparing
+from workbench.experiments.strategies import Strategies, fitting
 from workbench.labs.class_results.settings import ClassSettings
 from workbench.labs.framework.displays import Display, Steps
 from workbench.plots import people, style
@@ -14,6 +15,7 @@ from workbench.plots.style import Figure
 from workbench.widgets.figure import LiveFigure
 from workbench.wires.planning import Plan
 
+VERDICTS = "Verdicts"
 PEOPLE = "By person"
 OBSERVERS = "By observer and object"
 POWER = "How many students?"
@@ -40,10 +42,23 @@ def displays(figures: Mapping[str, LiveFigure]) -> list[Display[ClassSettings]]:
         )
 
     return [
+        page(VERDICTS, "observer", _verdicts),
         page(PEOPLE, "observer", _by_person),
         page(OBSERVERS, "observer", _by_observer),
         page(POWER, "effect", _power),
     ]
+
+
+def _verdicts(outcomes: Sequence[Outcome], observer: str) -> Steps:
+    """A test that observers cannot be fitted to has its own result as its headline."""
+    if not outcomes or not outcomes[0].procedure.fits_strategies:
+        yield from _by_person(outcomes, observer)
+        return
+    with closing(fitting(outcomes)) as shares:
+        for share in shares:
+            yield share, None
+    found = Strategies(outcomes)
+    yield 1, _Page(people.by_person(found), str(found))
 
 
 def _by_person(outcomes: Sequence[Outcome], observer: str) -> Steps:

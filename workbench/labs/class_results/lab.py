@@ -8,7 +8,7 @@ import ipywidgets
 import pandas as pd
 
 from workbench.experiments.rosters import Roster
-from workbench.labs.class_results.displays import OBSERVERS, PEOPLE, POWER, displays
+from workbench.labs.class_results.displays import OBSERVERS, PEOPLE, POWER, VERDICTS, displays
 from workbench.labs.class_results.script import class_script
 from workbench.labs.class_results.settings import ClassSettings
 from workbench.labs.framework.lab import Lab, Layout, Offer
@@ -29,7 +29,8 @@ class ClassResults(Lab[ClassSettings]):
     """Pool a class's trial files from `Experiment`.
 
     Runs that should not count, such as copies or another class's, are flagged and left out until you tick them.
-    `numbers` has a row for each run, condition and observer, or on the last tab for each size of class.
+    `numbers` has a row for each run, condition and observer, with its verdict on the first tab. On the last tab
+    it has a row for each size of class.
 
     Examples
     --------
@@ -41,7 +42,7 @@ class ClassResults(Lab[ClassSettings]):
 
     heading = "Class results"
     settings_type = ClassSettings
-    tabs = (PEOPLE, OBSERVERS, POWER)
+    tabs = (VERDICTS, PEOPLE, OBSERVERS, POWER)
     presets: ClassVar[Mapping[str, Changes]] = {
         "Against the paper's affine observer": {"observer": PAPER_AFFINE},
         "Against the best 2D observer tried": {"observer": BEST_2D},
@@ -57,7 +58,8 @@ class ClassResults(Lab[ClassSettings]):
         settings = self._settings
         if self.tab == POWER:
             return pd.DataFrame(Plan.of(settings.included, settings.effect).curve())
-        return settings.roster.table([label not in settings.left_out for label in settings.roster.labels()])
+        included = [label not in settings.left_out for label in settings.roster.labels()]
+        return settings.roster.table(included, verdicts=self.tab == VERDICTS)
 
     def _script(self) -> str:
         return class_script(self._settings, self.tab)
@@ -68,7 +70,14 @@ class ClassResults(Lab[ClassSettings]):
     def _preset_changes(self, preset: Changes) -> Changes:
         if self._settings.task != WireProcedure.name:
             raise ValueError("The presets are for the wire task. Choose it under Task.")
-        return preset
+        return self._seen(preset)
+
+    def _by_hand(self, name: str, value: object) -> Changes:
+        return self._seen({name: value})
+
+    def _seen(self, changes: Changes) -> Changes:
+        """Verdicts do not depend on the observer, so choosing one turns to a tab that does."""
+        return {**changes, "tab": PEOPLE} if "observer" in changes and self.tab == VERDICTS else changes
 
     def _reset_settings(self) -> ClassSettings:
         return self._settings.with_only_its_runs()

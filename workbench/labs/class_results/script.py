@@ -2,7 +2,7 @@
 
 import os
 
-from workbench.labs.class_results.displays import POWER
+from workbench.labs.class_results.displays import POWER, VERDICTS
 from workbench.labs.class_results.settings import ClassSettings
 
 
@@ -12,14 +12,14 @@ def class_script(settings: ClassSettings, tab: str) -> str:
 import pandas as pd
 
 import workbench as wb
-from workbench.experiments import pooling
+from workbench.experiments import pooling, strategies
 from workbench.wires import planning
 
 {_roster(settings)}
 left_out = {sorted(settings.left_out)!r}
 included = [label not in left_out for label in roster.labels()]
 runs = [run for run, counts in zip(roster.outcomes, included) if counts and run.record.task == {settings.task!r}]
-{_planning(settings) if tab == POWER else _pooling(settings)}
+{_planning(settings) if tab == POWER else _pooling(settings, tab == VERDICTS)}
 """
 
 
@@ -34,10 +34,12 @@ def _roster(settings: ClassSettings) -> str:
     return f"{advice}roster = wb.read_class({files!r})"
 
 
-def _pooling(settings: ClassSettings) -> str:
-    table = "table = roster.table(included)"
+def _pooling(settings: ClassSettings, verdicts: bool) -> str:
+    table = f"table = roster.table(included{', verdicts=True' * verdicts})"
     if not settings.included:
         return table
+    if verdicts and settings.included[0].procedure.fits_strategies:
+        return f"{table}\nprint(strategies.Strategies(runs))"
     against = f", {settings.observer!r}" if settings.observers else ""
     return f"{table}\nprint(pooling.pooled(runs{against}))"
 

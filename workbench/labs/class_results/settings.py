@@ -15,6 +15,10 @@ from workbench.parameters import Parameter, derived, parameter
 from workbench.trial_files.paths import Paths
 from workbench.wires.experiment import WireProcedure
 from workbench.wires.planning import simulated_class
+from workbench.wires.strategy_experiment import StrategyProcedure
+
+_HEADLINE = StrategyProcedure.name
+"""The task that comes into view when its first run arrives."""
 
 
 class _Mark(NamedTuple):
@@ -87,7 +91,9 @@ class ClassSettings(LabSettings):
             given["from_paths"] = Roster() if given["paths"] is None else read_class(given["paths"])
             given.setdefault("simulated", self.simulated and given["paths"] is None)
         new = super().changed(given)
-        if "task" not in given and new.task not in new.tasks:
+        if "task" not in given and _HEADLINE in new.tasks and _HEADLINE not in self.tasks:
+            new = replace(new, task=_HEADLINE)
+        elif "task" not in given and new.task not in new.tasks:
             new = replace(new, task=new.tasks[0])
         checks.choice("task", new.task, new.tasks)
         if new.observers:

@@ -30,7 +30,7 @@ _ELSEWHERE = "This run has gone on in another tab or browser, so your last answe
 
 
 class Experiment(ipywidgets.Box):
-    """Test yourself, and get your thresholds and efficiencies.
+    """Test yourself, and get your thresholds and efficiencies, or the observer that you resemble.
 
     Each answer is written to a trial file as it is given, and the browser keeps a copy. After a reload or a
     restart, choose Continue. A browser lists only the runs that were made in it, and any other needs its file.
@@ -38,14 +38,14 @@ class Experiment(ipywidgets.Box):
     Parameters
     ----------
     task
-        "wires" (Liu and Kersten), "naming" (Tjan and Legge) or "shadows" (Kersten), or the name of your own
-        `Procedure`.
+        "wires" (Liu and Kersten), "strategy" (which observer you resemble), "naming" (Tjan and Legge) or "shadows"
+        (Kersten), or the name of your own `Procedure`.
     class_code, pseudonym
         They fill in the start form, the pseudonym only once. One class code gives everyone the same object.
     kind
         The class of wire.
     trials
-        Test trials: by default 120, 90 and 12.
+        Test trials: by default 120, 60, 90 and 12.
     folder
         Where the trial files go.
     seed
@@ -82,6 +82,7 @@ class Experiment(ipywidgets.Box):
         self._figures = [LiveFigure(), LiveFigure()]
         self._footer = Footer("", lambda action, value: None)
         self._worker = Worker(self._show_failure)
+        self._ahead = Worker(lambda error: None)  # The first trial would raise it again.
         self._outcome = controls.box("wb-outcome", *self._figures)
         super().__init__([self._screen, self._footer, self._outcome])
         self._closed = False
@@ -100,7 +101,7 @@ class Experiment(ipywidgets.Box):
         Returns
         -------
         DataFrame
-            Its thresholds and efficiencies, as in the table of `read_class`.
+            Its thresholds and efficiencies, or its verdict, as in the table of `read_class`.
         """
         if not (self._run and self._run.rows):
             raise ValueError("No trial has been answered yet.")
@@ -126,6 +127,7 @@ class Experiment(ipywidgets.Box):
         if not self._closed:
             self._closed = True
             self._worker.cancel()
+            self._ahead.cancel()
             close_tree(self)
 
     def _act(self, action: str, message: Message) -> None:
@@ -134,6 +136,7 @@ class Experiment(ipywidgets.Box):
             return
         if action == "start":
             self._run = self._begin(message["pseudonym"], message["class_code"], self._folder)
+            self._ahead.submit("trials", _getting_ready(self._run))
         elif action == "resume":
             self._run = self._resumed(message)
         else:
@@ -228,3 +231,8 @@ class Experiment(ipywidgets.Box):
     def _show_failure(self, error: BaseException) -> None:
         self._footer.sentence = "Your trials are whole, and can be downloaded."
         self._footer.error = f"The result could not be worked out ({error})."
+
+
+def _getting_ready(run: Run) -> Job:
+    run.get_ready()
+    yield 1

@@ -21,7 +21,7 @@ from workbench.numerics import Array
 from workbench.parameters import Parameter, declared
 from workbench.plots import style
 from workbench.simulation.observer_parameters import parameters, with_parameters
-from workbench.simulation.observers import briefly, classes_in, title
+from workbench.simulation.observers import arguments_of, briefly, classes_in, title
 from workbench.simulation.protocols import Observer
 from workbench.widgets import controls
 from workbench.widgets.figure import LiveFigure
@@ -89,6 +89,13 @@ class ObserverLab(Lab[ObserverSettings]):
 
         return {name if is_free(name) else f"observer_{name}": name for name in parameters(observer)}
 
+    def __setattr__(self, name: str, value: object) -> None:
+        # Only numbers, flags and text become traits. Any other would become a new attribute, and change nothing.
+        is_new = not name.startswith("_") and not hasattr(self, name)
+        if is_new and hasattr(self, "_settings") and name in arguments_of(self._settings.observer):
+            raise AttributeError(f"The lab cannot set {name}. Give it a new observer instead, as lab.observer = ….")
+        super().__setattr__(name, value)
+
     def _values(self) -> dict[str, object]:
         observer = self._settings.observer
         values = parameters(observer)
@@ -108,6 +115,9 @@ class ObserverLab(Lab[ObserverSettings]):
         for name in changes.keys() - attributes.keys():
             checks.choice("parameter", name, {**self._declarations(), **self._mirrors(), **attributes})
             raise ValueError(f"{briefly(observer)} has no parameter {name}. Choose or focus an observer that has.")
+        for name, value in changes.items():
+            if isinstance(parameters(observer)[attributes[name]], bool):
+                checks.flag(name, value)
         return with_parameters(observer, **{attributes[name]: value for name, value in changes.items()})
 
     def _preset_changes(self, preset: Changes) -> Changes:

@@ -35,6 +35,7 @@ class RecognitionPolynomial(Declared):
 
     title: ClassVar[str] = "Recognition polynomial"
     score_name: ClassVar[str] = "−ΣR², cm¹²"
+    family: ClassVar[str] = "3D"
 
     def score(self, task: WireTask, images: ArrayLike) -> Array:
         """−Σ R² for images: (..., n, 2) to (...)."""
@@ -112,6 +113,7 @@ class LinearCombination:
 
     title: ClassVar[str] = "Linear combination"
     score_name: ClassVar[str] = "−residual², cm²"
+    family: ClassVar[str] = "3D"
 
     def score(self, task: WireTask, images: ArrayLike) -> Array:
         """Minus the squared residual of images: (..., n, 2) to (...)."""

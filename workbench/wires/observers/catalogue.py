@@ -18,12 +18,14 @@ IDEAL_2D2D = "2D/2D ideal"
 LINEAR_COMBINATION = "Linear combination"
 PAPER_AFFINE = "Affine, paper's γ, m"
 AFFINE_NEIGHBOUR = "Affine neighbour"
+POLYNOMIAL = "Polynomial"
+NEAREST_VIEW = "Nearest view"
 CONTROL = "No memory"
 
 OBSERVERS: Mapping[str, Observer] = {
     IDEAL_3D3D: Ideal3D3D(),
     IDEAL_3D2D: Ideal3D2D(),
-    "Polynomial": RecognitionPolynomial(),
+    POLYNOMIAL: RecognitionPolynomial(),
     "Polynomial, two-way": RecognitionPolynomial("two-way"),
     LINEAR_COMBINATION: LinearCombination(),
     "GRBF, best width": GRBF(),
@@ -32,7 +34,7 @@ OBSERVERS: Mapping[str, Observer] = {
     PAPER_AFFINE: AffineIdeal(),
     "Affine, learning": Learning(AffineIdeal()),
     AFFINE_NEIGHBOUR: AffineNearestNeighbor(),
-    "Nearest view": NearestView(),
+    NEAREST_VIEW: NearestView(),
     CONTROL: NoMemory(),
 }
 """Every model, from those that know most about 3D to those that know least."""

@@ -20,6 +20,7 @@ class NoMemory:
 
     title: ClassVar[str] = "No memory (control)"
     score_name: ClassVar[str] = "−longest segment, cm"
+    family: ClassVar[str] = "2D"
     uses_templates: ClassVar[bool] = False
 
     def score(self, task: WireTask, images: ArrayLike) -> Array:

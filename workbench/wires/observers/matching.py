@@ -49,6 +49,7 @@ def squared_distances(templates: Array, images: Array) -> Array:
 class MatchingObserver(ABC):
     """Scores and explains any observer that names its distance and its pooling."""
 
+    family: ClassVar[str] = "2D"
     note: ClassVar[str]
 
     @abstractmethod

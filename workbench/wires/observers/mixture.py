@@ -1,9 +1,11 @@
 """Observers whose score is the log density of a mixture of transformed templates."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -37,11 +39,17 @@ class MixtureObserver(ABC):
     """Scores, explains and simulates any observer that names its `Prior`."""
 
     score_name: ClassVar[str] = "log likelihood"
+    family: ClassVar[str] = "2D"
     note: ClassVar[str]
+    sigma: float | None
 
     @abstractmethod
     def prior(self, task: WireTask) -> Prior:
         """The assumed noise and the prior over transformations."""
+
+    def allowing_for(self, task: WireTask, internal_sd: float) -> Self:
+        """The observer of a person who knows that she has this much noise of her own."""
+        return replace(self, sigma=self.sigma or math.hypot(task.target_sd, internal_sd))  # type: ignore[type-var]
 
     def stored(self, images: Array) -> Array:
         """The templates that it makes of learned images, as a new array."""

@@ -48,6 +48,7 @@ class GRBF(Declared):
 
     title: ClassVar[str] = "GRBF network"
     score_name: ClassVar[str] = "network output"
+    family: ClassVar[str] = "2D"
 
     def best_width(self, task: WireTask) -> float:
         """The width, from 1 to 64 target sds in steps of √2, with the lowest threshold on novel views.

@@ -62,6 +62,11 @@ class _Learner(_Wrapper):
 
     scored_before: ClassVar[str] = "learning"
 
+    @property
+    def family(self) -> str | None:
+        """That of the observer inside."""
+        return offered(self.observer, "family")
+
     def explain(self, task: WireTask, image: Array) -> Explanation:
         """The account that it gives on the first trial of a run."""
         return protocol.explanation(task, self.observer, image)
@@ -141,6 +146,11 @@ class SimulatedPerson(_Wrapper):
     )
 
     scored_before: ClassVar[str] = "its noise"
+
+    @property
+    def family(self) -> str | None:
+        """That of the observer inside."""
+        return offered(self.observer, "family")
 
     @property
     def title(self) -> str:

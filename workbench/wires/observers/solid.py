@@ -16,7 +16,7 @@ from workbench.parameters import Declared
 from workbench.wires.noise import assumed_noise
 from workbench.wires.observers.matching import energies, in_blocks
 from workbench.wires.observers.protocol import Explanation
-from workbench.wires.observers.sphere_integral import integrate_views
+from workbench.wires.observers.sphere_integral import EXACT, ROUGH, Accuracy, integrate_views
 from workbench.wires.task import WireTask
 from workbench.wires.views import both_orders, in_plane_turn, project, turned
 
@@ -39,12 +39,20 @@ class Ideal3D2D(_KnowsTheWire):
 
     title: ClassVar[str] = "3D/2D ideal"
     score_name: ClassVar[str] = "log likelihood"
+    family: ClassVar[str] = "3D"
+    _accuracy: ClassVar[Accuracy] = EXACT
+
+    def allowing_for(self, task: WireTask, internal_sd: float) -> "Ideal3D2D":
+        """The observer of a person who knows that she has this much noise of her own."""
+        return _Rough3D2D(self.sigma or math.hypot(task.target_sd, internal_sd))
 
     def score(self, task: WireTask, images: ArrayLike) -> Array:
         """The log likelihood of images: (..., n, 2) to (...)."""
         vertices = task.wire.vertices
         sigma = self.sigma or task.target_sd
-        return in_blocks(lambda block: integrate_views(vertices, block, sigma)[0], 2, task.check_stimuli(images))
+        return in_blocks(
+            lambda block: integrate_views(vertices, block, sigma, self._accuracy)[0], 2, task.check_stimuli(images)
+        )
 
     def explain(self, task: WireTask, image: Array) -> Explanation:
         """The most probable view."""
@@ -54,6 +62,10 @@ class Ideal3D2D(_KnowsTheWire):
         orders = project(both_orders(vertices[None]), view)
         fits = turned(orders, in_plane_turn(orders, image))
         return Explanation(None, fits[energies(fits - image).argmin()], "the most probable view of the 3D wire")
+
+
+class _Rough3D2D(Ideal3D2D):
+    _accuracy = ROUGH
 
 
 @dataclass(frozen=True)
@@ -67,6 +79,7 @@ class Ideal3D3D(_KnowsTheWire):
     title: ClassVar[str] = "3D/3D ideal"
     score_name: ClassVar[str] = "log likelihood"
     sees_depth: ClassVar[bool] = True
+    family: ClassVar[str] = "3D"
 
     def score(self, task: WireTask, images: ArrayLike) -> Array:
         """The log likelihood of 3D stimuli: (..., n, 3) to (...)."""

@@ -25,10 +25,32 @@ from workbench.numerics import Array, inlined, kernel
 from workbench.numerics.lanes import LANES, Lanes, full, largest, load, maximum, sqrt, store, total
 from workbench.numerics.special import exp, i0e
 
-_SIZES = np.array([base * 4**depth for depth in range(2, 9) for base in range(2, 8)][:-5])
-"""The numbers of latitudes on offer, 32 to 131,072."""
-_SPACING = 1.5
-"""Grid steps per standard deviation of the sharpest peak. The rule's error is 2 exp(−2π²/spacing²)."""
+
+class Accuracy(NamedTuple):
+    """How closely the sphere is summed.
+
+    Attributes
+    ----------
+    spacing
+        Standard deviations of the sharpest peak in a grid step. The rule's error is 2 exp(−2π²/spacing²).
+    cutoff
+        In nats below the peak, past which a cell may be dropped.
+    fewest_rows
+        Of the grid.
+    """
+
+    spacing: float
+    cutoff: float
+    fewest_rows: int
+
+
+EXACT = Accuracy(spacing=1.5, cutoff=9, fewest_rows=32)
+"""To 1e-3 in the log."""
+ROUGH = Accuracy(spacing=2.6, cutoff=1, fewest_rows=8)
+"""To about 0.03, where noise moves a score by a hundred times that."""
+
+_SIZES = np.array([base * 4**depth for depth in range(1, 9) for base in range(2, 8)][:-5])
+"""The numbers of latitudes on offer, 8 to 131,072."""
 _FEW_MERIDIANS = np.array([8, 16, 32, 64, 96, 128, 192, 256])
 """The numbers of meridians on offer for a thin wire."""
 _ALL_MERIDIANS = 0
@@ -54,14 +76,14 @@ class _Grid(NamedTuple):
     """If not 0, every level has these same columns, in fours."""
 
 
-def integrate_views(vertices: Array, images: Array, sigma: float) -> tuple[Array, Array]:
+def integrate_views(vertices: Array, images: Array, sigma: float, accuracy: Accuracy = EXACT) -> tuple[Array, Array]:
     """The log likelihood of images (k, n, 2) over views and both orders, and the best direction for each."""
     spreads, axes = np.linalg.eigh(vertices.T @ vertices / sigma**2)
     axes[:, 0] *= np.linalg.det(axes)
     aligned = vertices @ axes / sigma**2
     both_orders = [images.mT @ aligned, images.mT @ aligned[::-1]]
     products = np.ascontiguousarray(np.stack(both_orders, axis=1))
-    choices, meridians = _fine_enough(products, spreads)
+    choices, meridians = _fine_enough(products, spreads, accuracy)
     if choices.max(initial=0) == len(_SIZES):
         raise ValueError(f"sigma = {sigma:g} cm is too small to integrate over views of this size. Raise it.")
     sizes = _SIZES[choices]
@@ -70,20 +92,20 @@ def integrate_views(vertices: Array, images: Array, sigma: float) -> tuple[Array
     directions = np.empty((len(images), 3))
     for size, few in set(zip(sizes.tolist(), meridians.tolist(), strict=True)):
         group = (sizes == size) & (meridians == few)
-        logs[group], directions[group] = _integrate(products[group], spreads, _grid(size, few))
+        logs[group], directions[group] = _integrate(products[group], spreads, _grid(size, few), float(accuracy.cutoff))
     energy = (images**2).sum(axis=(1, 2)) / sigma**2 + spreads.sum()
     log_normaliser = len(vertices) * math.log(2 * math.pi * sigma**2)
     return logs - energy / 2 - log_normaliser, directions @ axes.T
 
 
-def _fine_enough(products: Array, spreads: Array) -> tuple[Array, Array]:
+def _fine_enough(products: Array, spreads: Array, accuracy: Accuracy) -> tuple[Array, Array]:
     """For each image, the place in `_SIZES` and the number of meridians that its sharpest peak needs."""
     # The curvature of g is at most the sum of the singular values of [c d] and the range of M's.
     # Round the pole, only their parts across it count.
     curvature = _singular_sum_bound(products) + spreads[2] - spreads[0]
     across = _singular_sum_bound(products[..., :2]) + abs(spreads[1] - spreads[0])
-    latitudes = 4 + np.pi * np.sqrt(curvature) / _SPACING
-    meridians = 6 + 2 * np.pi * np.sqrt(across) / _SPACING
+    latitudes = np.maximum(4 + np.pi * np.sqrt(curvature) / accuracy.spacing, accuracy.fewest_rows)
+    meridians = 6 + 2 * np.pi * np.sqrt(across) / accuracy.spacing
     on_offer = np.r_[_FEW_MERIDIANS, _ALL_MERIDIANS]
     return np.searchsorted(_SIZES, latitudes), on_offer[np.searchsorted(_FEW_MERIDIANS, meridians)]
 
@@ -134,12 +156,12 @@ def _gauss_legendre(count: int) -> tuple[Array, Array]:
 
 
 @kernel
-def _integrate(products: Array, spreads: Array, grid: _Grid) -> tuple[Array, Array]:
+def _integrate(products: Array, spreads: Array, grid: _Grid, least_cutoff: float) -> tuple[Array, Array]:
     """log of the mean of exp(g) i0e(ρ) over the sphere and both orders, for products (k, order, 2, 3)."""
     logs = np.empty(len(products))
     directions = np.empty((len(products), 3))
     # A faint ridge can be as many times wider than the peak as the grid has rows.
-    cutoff = 9 + math.log(4 * grid.parents[-1])
+    cutoff = least_cutoff + math.log(4 * grid.parents[-1])
     columns = grid.meridians // 4 if grid.meridians else 2 * grid.parents[0]
     roots = np.array([(order, i, j) for order in range(2) for i in range(grid.parents[0]) for j in range(columns)])
     for image in range(len(products)):

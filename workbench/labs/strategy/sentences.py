@@ -1,0 +1,61 @@
+"""What a `StrategyLab` says."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from workbench.plots.demonstration import Account
+from workbench.simulation.fitting.candidates import GUESSING, UNDECIDED
+from workbench.wires.demonstration import CHOSEN, STAIRCASE, Course, family_of
+from workbench.wires.strategies import THREE_D, TWO_D
+
+_SIDES = ("left", "right")
+
+
+def on_growth(courses: Mapping[str, Course], person: str | None) -> str:
+    """Both verdicts, and whether they are right, unless she is hidden."""
+    verdicts = {kind: each.fit.verdict for kind, each in courses.items()}
+    start = (
+        f"Of the observers tried, the verdict is “{verdicts[STAIRCASE]}” on a staircase's trials "
+        f"and “{verdicts[CHOSEN]}” on chosen ones."
+    )
+    if person is None:
+        return f"{start} Who is she? Add trials, then reveal her."
+    truth = "She only guesses." if person == GUESSING else f"She is “{person}”, a {family_of(person)} observer."
+    wrong = [verdict for verdict in verdicts.values() if verdict not in (UNDECIDED, family_of(person))]
+    if not wrong:
+        return f"{start} {truth}"
+    was_tried = person in [GUESSING, *(each.name for each in courses[CHOSEN].fit.candidates)]
+    cause = "by bad luck" if was_tried else "and her strategy was not among those tried"
+    return f"{start} {truth} So “{wrong[0]}” is wrong, {cause}."
+
+
+def on_fit(courses: Mapping[str, Course]) -> str:
+    """The verdict on the chosen trials, with her noise."""
+    fit = courses[CHOSEN].fit
+    low, high = fit.internal_sd.interval
+    noise = f" Her noise is put at {fit.internal_sd:.2g} cm (95% interval {low:.2g} to {high:.2g})."
+    return fit.sentence("her") + noise * fit.internal_sd.known
+
+
+def on_trial(accounts: Sequence[Account]) -> str:
+    """Who prefers which image, and what each is able to match it to."""
+    solid, flat = accounts
+    first, second = (_SIDES[each.chances.argmax()] for each in accounts)
+    who = f"“{solid.name}” prefers the {first} image, and “{flat.name}” the {second}."
+    return (
+        f"{who if first != second else f'Both prefer the {first} image.'} The first can turn the wire in depth. "
+        "The second can only match the images that it studied."
+    )
+
+
+def on_recovery(table: pd.DataFrame) -> str:
+    """How often the 3D ideal is found, and the worst false claim of 3D."""
+    parts = []
+    for kind, rows in table.groupby("kind", sort=False):
+        flat = rows[rows["family"] == TWO_D]
+        worst = flat[THREE_D].max()
+        false = f"a 2D person up to {worst:.0%}" if worst else "no 2D person is"
+        person, found = rows.iloc[0][["person", THREE_D]]
+        parts.append(f"On {kind} trials, “{person}” is called 3D {found:.0%} of the time, and {false}.")
+    return " ".join(parts)

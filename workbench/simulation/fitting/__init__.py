@@ -1,0 +1,1 @@
+"""Which observer made some choices, and which trials would tell."""

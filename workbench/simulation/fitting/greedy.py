@@ -1,0 +1,76 @@
+"""Picking, one at a time, the trials that tell observers apart.
+
+The chance of mistaking one observer for another is at most the product over trials of their Bhattacharyya overlaps,
+Σ √(p q). Each pick lowers the sum of those bounds, so the pairs that are still confused count most.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from workbench.numerics import Array
+
+_LAPSES = 0.04
+_DECOY_WEIGHT = 0.15
+_DECOY_RATE = 0.5
+"""A decoy's weight grows by e to this power with each trial on which it passes."""
+
+
+class Rivals(NamedTuple):
+    """Two models to tell apart, by their indices, and how much evidence they need relative to other pairs."""
+
+    first: int
+    second: int
+    demand: float = 1
+
+
+class Pool(NamedTuple):
+    """Trials to pick from.
+
+    Attributes
+    ----------
+    chances
+        Of each alternative, (models, trials, alternatives). A model is an observer at one noise.
+    rivals
+        The pairs of models that the trials are for.
+    parts
+        What each trial is made of, (trials, k). Nothing is used twice.
+    decoys
+        For some further observers, 1 where one passes for the family that it must not be taken for, and 0 where
+        it does not, (decoys, trials). Picks keep each one's share low.
+    """
+
+    chances: Array
+    rivals: Sequence[Rivals]
+    parts: Array
+    decoys: Array | None = None
+
+
+def most_telling(pool: Pool, count: int) -> Array:
+    """The indices of the trials, in an order whose every start is a good design too."""
+    overlaps = overlaps_of(pool.chances, pool.rivals)
+    overlaps **= np.array([[1 / each.demand] for each in pool.rivals], np.float32)
+    decoys = np.zeros((1, len(pool.parts)), np.float32) if pool.decoys is None else pool.decoys.astype(np.float32)
+    log_bounds = np.zeros(len(overlaps), np.float32)
+    passes = np.zeros(len(decoys), np.float32)
+    is_used = np.zeros(pool.parts.max() + 1, bool)
+    is_spent = np.zeros(len(pool.parts), bool)
+    picks = []
+    for _ in range(count):
+        costs = softmax(log_bounds) @ overlaps + _DECOY_WEIGHT * softmax(_DECOY_RATE * passes) @ decoys
+        pick = int(np.where(is_spent, np.inf, costs).argmin())
+        picks.append(pick)
+        log_bounds += np.log(overlaps[:, pick])
+        passes += decoys[:, pick]
+        is_used[pool.parts[pick]] = True
+        is_spent = np.logical_or.reduce([is_used[part] for part in pool.parts.T])
+    return np.array(picks)
+
+
+def overlaps_of(chances: Array, rivals: Sequence[Rivals]) -> Array:
+    """For each pair of models and each trial, 1 if they choose alike, and less the more they differ."""
+    with_lapses = (1 - _LAPSES) * chances + _LAPSES / chances.shape[-1]
+    roots = np.sqrt(with_lapses.transpose(0, 2, 1), dtype=np.float32, order="C")
+    return np.array([(roots[each.first] * roots[each.second]).sum(axis=0) for each in rivals])

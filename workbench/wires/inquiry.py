@@ -1,0 +1,189 @@
+"""Fitting observers to choices between wires, and the images that can tell 2D from 3D."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from workbench import checks
+from workbench.numerics import Array
+from workbench.numerics.rotations import random_rotations
+from workbench.simulation.asking import preference
+from workbench.simulation.fitting.candidates import Candidate, Observers, families_of
+from workbench.simulation.fitting.chances import Chances, first_wins, noisy_scores
+from workbench.simulation.fitting.greedy import Pool, Rivals
+from workbench.simulation.fitting.inquiry import Inquiry, rivals_among, with_guessing
+from workbench.simulation.observers import is_chooser
+from workbench.wires.observers import catalogue
+from workbench.wires.observers.protocol import dimensions
+from workbench.wires.observers.protocol import scores as scores_of
+from workbench.wires.strategies import CANDIDATES, DECOYS, THREE_D, TWO_D
+from workbench.wires.task import WireTask
+from workbench.wires.views import project, turned
+from workbench.wires.wire import SEGMENT_LENGTH
+
+# In cm, for a wire of the usual size.
+_INTERNAL_SDS = np.array([0.15, 0.35, 0.65, 1.1, 2.0])
+_USUAL_SD = 0.9
+_LEAST_DEPTH = 0.3
+
+_TRUE_VIEWS = 1000
+_FALSE_VIEWS = 3000
+_PAIRS = 20_000
+_DRAWS = 20
+_SURE_Z = 2.2
+_VARIETY = 0.2
+"""Random merit that is added to each pair, so that the pool is not made of a few images."""
+
+
+class WireInquiry(Inquiry):
+    """Its noises and distortions scale with the wire."""
+
+    def __init__(self, task: WireTask) -> None:
+        super().__init__(task)
+        self.task = task
+        self._size = round(task.wire.segment_length / SEGMENT_LENGTH, 2) or task.wire.segment_length / SEGMENT_LENGTH
+
+    @property
+    def internal_sds(self) -> Array:
+        return self._size * _INTERNAL_SDS
+
+    @property
+    def usual_sd(self) -> float:
+        return self._size * _USUAL_SD
+
+    def obstacle_to(self, candidates: tuple[Candidate, ...]) -> str:
+        if {THREE_D, TWO_D} <= set(families_of(candidates)) and self.task.wire.depth < self._size * _LEAST_DEPTH:
+            return (
+                "this wire is flat, or nearly, so each of its views is a 2D affine map of any other, and 2D and 3D "
+                "observers agree. Use a wire with more depth"
+            )
+        return ""
+
+    def candidates(self, observers: Observers | None) -> tuple[Candidate, ...]:
+        return CANDIDATES if observers is None else super().candidates(observers)
+
+    def checked_stimuli(self, stimuli: ArrayLike) -> Array:
+        given = checks.finite_array("stimuli", stimuli)
+        n = len(self.task.wire.vertices)
+        if given.ndim != 4 or given.shape[1:] not in ((2, n, 2), (2, n, 3)):
+            raise ValueError(
+                f"stimuli must have shape (trials, 2, {n}, 2), the two images of each trial with a row for each of "
+                f"the wire's vertices, not {given.shape}."
+            )
+        return given
+
+    def chances(self, candidates: tuple[Candidate, ...], stimuli: Array, seed: int) -> Chances:
+        """A class sees the same pairs in other orders, so the usual candidates' chances are kept for a sorted set."""
+        _refuse_depth(candidates, stimuli.shape[-1])
+        if candidates is not CANDIDATES:
+            return super().chances(candidates, stimuli, seed)
+        flat = np.ascontiguousarray(stimuli[..., :2])
+        is_turned = np.array([first.tobytes() > second.tobytes() for first, second in flat])
+        in_order = np.where(is_turned[:, None, None, None], flat[:, ::-1], flat)
+        distinct, places = np.unique(in_order, axis=0, return_inverse=True)
+        found = _usual_chances(self.task, distinct.tobytes(), seed).of_trials(places.ravel())
+        return Chances(
+            candidates, found.internal_sds, np.where(is_turned[:, None], found.values[..., ::-1], found.values)
+        )
+
+    def pool(self, candidates: tuple[Candidate, ...], count: int, seed: int) -> tuple[Array, Pool]:
+        """Pairs of a true view and a false one, which a 3D observer is sure of."""
+        _refuse_depth(candidates, 2)
+        for each in candidates:
+            if is_chooser(each.observer):
+                raise ValueError(
+                    f"Trials cannot be chosen for “{each.name}”, whose choices are not of the images alone."
+                )
+        rng = checks.generator(seed)
+        true_views = project(self.task.wire.vertices, random_rotations(_TRUE_VIEWS, rng))
+        images = np.concatenate([true_views, self._false_views(rng)]).round(3 - round(np.log10(self._size)))
+        scores = noisy_scores(self.source, candidates, images, np.array([self.usual_sd]), _DRAWS, seed)[:, 0]
+        is_usual = candidates is CANDIDATES
+        pairs = _promising_pairs(scores, count, rng) if is_usual else _any_pairs(rng)
+        first = first_wins(scores, pairs)
+        chances = with_guessing(np.stack([first, 1 - first], axis=-1))
+        rivals = _usual_rivals() if is_usual else rivals_among(candidates)
+        if THREE_D not in families_of(candidates):
+            return images, Pool(chances, rivals, pairs)
+        of_decoys = np.array([scores_of(self.task, decoy, images) for decoy in DECOYS])
+        picks_true = (1 + preference(of_decoys[:, pairs[:, 0]], of_decoys[:, pairs[:, 1]])) / 2
+        return images, Pool(chances, rivals, pairs, picks_true)
+
+    def _false_views(self, rng: np.random.Generator) -> Array:
+        """Images that are like the wire's in some 2D way, but that no view of it gives."""
+        each = _FALSE_VIEWS // 6
+
+        def templates() -> Array:
+            return self.task.templates[rng.integers(len(self.task.templates), size=each)]
+
+        def views() -> Array:
+            return project(self.task.wire.vertices, random_rotations(each, rng))
+
+        def jittered(images: Array, least: float, most: float) -> Array:
+            noise = rng.standard_normal(images.shape)
+            centred = noise - noise.mean(axis=1, keepdims=True)
+            return images + self._size * rng.uniform(least, most, (each, 1, 1)) * centred
+
+        sheared = templates() @ (np.eye(2) + 0.4 * rng.standard_normal((each, 2, 2)))
+        upright = jittered(templates(), 0.7, 1.9)
+        rolled = turned(jittered(templates(), 0.7, 1.9), rng.uniform(0, 2 * np.pi, each))
+        bent = _bent(np.concatenate([templates(), views()]), rng)
+        return np.concatenate([sheared, upright, rolled, jittered(views(), 1.0, 2.2), bent])
+
+
+@lru_cache(maxsize=8)
+def _usual_chances(task: WireTask, pairs: bytes, seed: int) -> Chances:
+    stimuli = np.frombuffer(pairs).reshape(-1, 2, len(task.wire.vertices), 2)
+    return Inquiry.chances(WireInquiry(task), CANDIDATES, stimuli, seed)
+
+
+def _refuse_depth(candidates: tuple[Candidate, ...], shown: int) -> None:
+    for each in candidates:
+        if dimensions(each.observer) > shown:
+            raise ValueError(f"“{each.name}” needs each vertex's depth, and these stimuli are flat images.")
+
+
+def _place(name: str) -> int:
+    return [each.name for each in CANDIDATES].index(name)
+
+
+def _usual_rivals() -> list[Rivals]:
+    """The two ideals matter most. The 2D/2D ideal must also be sure of its choices, or it would pass for guessing."""
+    three_d, two_d = (_place(name) for name in (catalogue.IDEAL_3D2D, catalogue.IDEAL_2D2D))
+    guessing = len(CANDIDATES)
+    across = [each for each in rivals_among(CANDIDATES) if each.second != guessing]
+    weighted = [each._replace(demand=1 if each.first == three_d else 0.25) for each in across]
+    return [*weighted, Rivals(three_d, guessing), Rivals(two_d, guessing, 1.3)]
+
+
+def _promising_pairs(scores: Array, count: int, rng: np.random.Generator) -> Array:
+    """Of all pairs, those where the 3D ideal is for the true view, and the 2D/2D and affine ideals are against it."""
+
+    def for_true_view(name: str) -> Array:
+        own = scores[_place(name)].astype(np.float32)
+        means = own.mean(axis=1)
+        variances = own.var(axis=1)
+        lead = means[:_TRUE_VIEWS, None] - means[_TRUE_VIEWS:]
+        return lead / np.sqrt(variances[:_TRUE_VIEWS, None] + variances[_TRUE_VIEWS:] + 1e-12)
+
+    merit = np.minimum(for_true_view(catalogue.IDEAL_3D2D), _SURE_Z)
+    merit -= 0.5 * np.maximum(for_true_view(catalogue.IDEAL_2D2D), -2)
+    merit -= 0.3 * np.maximum(for_true_view(catalogue.PAPER_AFFINE), -1)
+    variety = _VARIETY * max(1, count / 100)
+    merit -= variety * np.log(rng.standard_exponential(merit.shape, dtype=np.float32) + 1e-12)
+    true, false = np.unravel_index(np.argpartition(-merit.ravel(), _PAIRS)[:_PAIRS], merit.shape)
+    return np.column_stack([true, _TRUE_VIEWS + false])
+
+
+def _any_pairs(rng: np.random.Generator) -> Array:
+    return rng.integers([0, _TRUE_VIEWS], [_TRUE_VIEWS, _TRUE_VIEWS + _FALSE_VIEWS], (_PAIRS, 2))
+
+
+def _bent(images: Array, rng: np.random.Generator) -> Array:
+    """With each segment turned a little, and its length kept."""
+    segments = np.diff(images @ [1, 1j], axis=1)
+    points = np.cumsum(segments * np.exp(0.5j * rng.standard_normal(segments.shape)), axis=1)
+    points = np.column_stack([np.zeros(len(images)), points])
+    points -= points.mean(axis=1, keepdims=True)
+    return np.stack([points.real, points.imag], axis=-1)

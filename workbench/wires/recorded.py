@@ -1,0 +1,78 @@
+"""What the experiments on wires share: a class's wire, its study views, and wires in a trial file."""
+
+import itertools
+import json
+from functools import lru_cache
+
+import numpy as np
+
+from workbench.experiments.procedure import class_seed
+from workbench.experiments.records import Record, TrialRow
+from workbench.experiments.screens import SIDES, Screen
+from workbench.numerics import Array
+from workbench.simulation.fitting.fits import ObserverFit, fit_observers
+from workbench.wires.pictures import shaded_picture
+from workbench.wires.task import WireTask
+from workbench.wires.views import pose
+from workbench.wires.wire import Wire
+
+_CLASS_RADII = (6.5, 9.5)
+
+
+def wire_of_class(class_code: str, kind: str = "irregular") -> Wire:
+    """A class's wire: one that is open enough to see, and that leaves room in the picture for its distractors.
+
+    Its segments are unequal, or an observer that has learned nothing would do well.
+    """
+    smallest, largest = _CLASS_RADII
+    wires = (Wire.random(kind, seed, unequal=True) for seed in itertools.count(class_seed(class_code)))
+    fitting = next(wire for wire in wires if smallest <= wire.radius <= largest)
+    return Wire(fitting.vertices.round(4), kind)
+
+
+def study_screens(task: WireTask) -> list[Screen]:
+    """Each learned view, twice over."""
+    has_rods = task.wire.kind != "balls"
+    views = [shaded_picture(posed, has_rods) for posed in pose(task.wire.vertices, task.learned_views)]
+    return [
+        Screen(f"Study view {i % len(views) + 1} of {len(views)}", images=[view], one_size=True)
+        for i, view in enumerate(views * 2)
+    ]
+
+
+def task_cells(task: WireTask) -> TrialRow:
+    """The columns that record a task."""
+    return {"kind": task.wire.kind, "target_sd": task.target_sd, "wire": as_cell(task.wire.vertices, 10)}
+
+
+def task_of(row: TrialRow) -> WireTask:
+    """The task that a row records."""
+    return _task(row["wire"], str(row["kind"]).lower(), row["target_sd"])
+
+
+def stimuli_in(row: TrialRow) -> Array:
+    """The left and the right stimulus that a row records, (2, n, 3)."""
+    return np.array([json.loads(row[side.value]) for side in SIDES])
+
+
+def fit_to(task: WireTask, record: Record) -> ObserverFit:
+    """Fit the usual observers to the stimuli that a run recorded."""
+    rows = [row for row in record.tests if row["response"]]
+    if not rows:
+        raise ValueError("No test trial has been answered.")
+    try:
+        stimuli = np.array([stimuli_in(row) for row in rows], float)
+    except (KeyError, TypeError, ValueError):
+        raise ValueError("The columns 'left' and 'right' do not hold every trial's two wires.") from None
+    sides = [side.value for side in SIDES]
+    return fit_observers(task, stimuli, [sides.index(row["response"]) for row in rows])
+
+
+def as_cell(points: Array, decimals: int) -> str:
+    """Points as a trial file holds them."""
+    return json.dumps(points.round(decimals).tolist(), separators=(",", ":"))
+
+
+@lru_cache(maxsize=256)
+def _task(wire: str, kind: str, target_sd: float) -> WireTask:
+    return WireTask(Wire(json.loads(wire), kind), target_sd)
