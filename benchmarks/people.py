@@ -52,7 +52,7 @@ def classes(folder):
         code = f"""
 import time
 from workbench.labs import ClassResults
-lab = ClassResults()
+lab = ClassResults(tab="By person")
 lab.wait()
 start = time.perf_counter()
 lab.paths = {str(files)!r}
@@ -65,7 +65,7 @@ open({str(folder / "time")!r}, "w").write(str(time.perf_counter() - start))
 
     thirty = to_plots(30)
     three_hundred = to_plots(300)
-    within("Thirty files to the class's plots", thirty, 3)
+    within("Thirty files to the class's efficiencies", thirty, 3)
     costs("300 files", three_hundred, thirty, "thirty", 10)
 
 

@@ -125,6 +125,12 @@ EXERCISES = {
         "Square each threshold, and take away the target's variance first.",
         1.04,
     ),
+    "telling trials": Exercise(
+        "The trials that take a Bayes factor from 1 past 19, if each choice has chances of 0.75 and 0.5",
+        lambda task: math.ceil(math.log(19) / math.log(0.75 / 0.5)),
+        "Each trial multiplies the factor by the ratio of the two chances.",
+        1.05,
+    ),
     "class size": Exercise(
         "The students needed to find a factor of 2",
         lambda task: students_needed(2, 0.68) or math.nan,

@@ -14,6 +14,8 @@ PAGES = {
     "View complexity": ".wb-gallery canvas",
     "Shadows": ".wb-movie canvas[data-frame]",
     "Test: wires": ".wb-screen form",
+    "Strategy": ".wb-plot .main-svg",
+    "Test: strategy": ".wb-screen form",
     "Class results": ".wb-upload button",
 }
 

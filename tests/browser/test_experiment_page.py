@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pandas as pd
+from experiment_driver import play, start
 from playwright.sync_api import expect
 from run_tools import simulated_run
 from scipy.spatial.distance import cdist
@@ -14,27 +15,6 @@ CELLS = "jupyterapp.shell.currentWidget.content.model.toJSON().cells.map((cell) 
 def experiment(notebook, folder, arguments=""):
     cell = f"from workbench.labs import Experiment\nlab = Experiment({arguments}folder={str(folder)!r})\nlab"
     return notebook(cell, "1 + 1", ready=".wb-screen form")
-
-
-def start(nb, pseudonym):
-    nb.lab.get_by_label("Pseudonym").fill(pseudonym)
-    nb.lab.get_by_label("Class code").fill("test")
-    nb.page.keyboard.press("Enter")
-    expect(nb.lab.locator(".wb-screen")).to_have_attribute("data-state", "page")
-
-
-def play(nb, trials, choose):
-    """Press space through pages and pauses, and answer this many trials. It stops on the last key."""
-    screen = nb.lab.locator(".wb-screen")
-    while trials:
-        nb.page.wait_for_function(
-            "['page', 'trial', 'paused'].includes(document.querySelector('.wb-screen').dataset.state)"
-        )
-        state = screen.get_attribute("data-state")
-        trials -= state == "trial"
-        nb.page.keyboard.press(choose() if state == "trial" else "Space")
-        if state == "paused":
-            expect(screen).to_have_attribute("data-state", "trial")
 
 
 def test_a_whole_run_with_the_keyboard(notebook, tmp_path):

@@ -1,5 +1,5 @@
+from experiment_driver import play, start
 from playwright.sync_api import expect
-from test_experiment_page import play, start
 
 
 def test_a_run_with_a_reload_ends_in_a_legible_verdict(app):

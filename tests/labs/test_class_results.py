@@ -31,6 +31,9 @@ def test_a_folder_with_every_kind_of_file(opened, tmp_path):
     (tmp_path / "notes.txt").write_text("bring chalk")
     lab = opened(ClassResults, tmp_path)
     assert lab.error == "Not loaded: notes.txt: it is not a trial file from one of the workbench's tests."
+    assert "the verdicts are 0 “3D”" in lab.sentence
+    lab.tab = TABS[0]
+    assert lab.wait(60)
     assert "on learned views" in lab.sentence
     assert lab.left_out == {"early [unfinished]", "c [unfinished]"}
     with pytest.raises(ValueError, match="cannot be pooled"):

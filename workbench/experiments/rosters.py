@@ -150,7 +150,7 @@ class Roster(Summarised):
         Returns
         -------
         DataFrame
-            A row for each run of the "strategy" and "wires" tests: its `verdict` and the `reason` in words, the
+            A row for each run whose test can be fitted: its `verdict` and the `reason` in words, the
             `closest` observer, each family's probability, and her `internal_sd` in cm with its 95% interval.
         """
         fitted = self._fitted()

@@ -72,7 +72,7 @@ def recovery(table: pd.DataFrame) -> Figure:
     people = list(dict.fromkeys(table["person"]))
     rows = list(range(len(people)))
     data = []
-    for panel, (_, of_kind) in enumerate(table.groupby("kind", sort=False)):
+    for panel, (_, of_kind) in enumerate(table.groupby("design", sort=False)):
         traces = []
         for column, verdict in enumerate(verdicts):
             colour, _ = strategies.look_of(verdict, _FAMILIES)
@@ -90,10 +90,10 @@ def recovery(table: pd.DataFrame) -> Figure:
         data += style.on_panel(panel, traces)
     colours = [strategies.look_of(family, _FAMILIES)[0] for family in table["family"][: len(people)]]
     ticks = [style.coloured(style.plain(name), colour) for name, colour in zip(people, colours, strict=True)]
-    plain: style.Spec = {"showgrid": False, "showline": False}
+    plain: style.Spec = {"showgrid": False, "showline": False, "ticks": ""}
     x = style.axis("Verdict (?: undecided)", range=[-0.5, 2.5], tickvals=[0, 1, 2], ticktext=[*_FAMILIES, "?"], **plain)
     y = style.axis(range=[len(rows) - 0.5, -0.5], tickvals=rows, ticktext=ticks, tickfont={"size": 11}, **plain)
-    names = [kind.capitalize() for kind in dict.fromkeys(table["kind"])]
+    names = [kind.capitalize() for kind in dict.fromkeys(table["design"])]
     layout = style.panels(names, 2, x, y, height=22 * len(rows))
     key = f"of 100 simulated people of each kind  {strategies.key_of(_FAMILIES)}"
     return style.figure(data, "How often each person gets each verdict", key, {"l": 134}, **layout)

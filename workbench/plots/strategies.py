@@ -70,10 +70,11 @@ def agreement(fit: ObserverFit, title: str = "Which observers made these choices
 def telling_trials(fit: ObserverFit) -> Figure:
     """The pairs of wires that told most, and under each wire who picked it. Hovering lists every observer."""
     families = families_of(fit.candidates)
-    trials = np.argsort(-fit.weights, kind="stable")[:_TELLING].tolist()
+    picks = fit.predictions.argmax(axis=-1)
+    all_agree = np.ptp(picks[list(fit.closest.values())], axis=0) == 0
+    trials = np.lexsort([-fit.weights, all_agree])[:_TELLING].tolist()
     images = centred(fit.stimuli[trials, ..., :2])
     reach = 1.12 * np.abs(images).max()
-    picks = fit.predictions.argmax(axis=-1)
     data = []
     for panel, trial in enumerate(trials):
         traces = []
@@ -102,7 +103,7 @@ def telling_trials(fit: ObserverFit) -> Figure:
         for name, index in fit.closest.items()
     )
     return style.figure(
-        data, "The trials that told most, and who picked which", key, {"l": 8, "r": 8, "t": 58, "b": 8}, **layout
+        data, "The trials that told most: who picked which", key, {"l": 8, "r": 8, "t": 58, "b": 8}, **layout
     )
 
 

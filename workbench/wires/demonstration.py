@@ -106,7 +106,7 @@ class Demonstration:
             for person in PEOPLE:
                 choices = sitting.choices(person, self.internal_sd, _RUNS, self.seed)[:, : self.trials]
                 shares = dict(zip(verdicts, hypotheses.judged(choices).shares(len(verdicts) - 1), strict=True))
-                rows.append({"kind": kind, "person": person, "family": family_of(person), **shares})
+                rows.append({"design": kind, "person": person, "family": family_of(person), **shares})
         return pd.DataFrame(rows)
 
     def chances(self, kind: str) -> Chances:
@@ -124,12 +124,12 @@ def growth_table(courses: dict[str, Course]) -> pd.DataFrame:
         kind: pd.DataFrame(growth.T, columns=[*(each.name for each in fit.candidates), GUESSING])
         for kind, (fit, growth) in courses.items()
     }
-    return pd.concat(tables, names=["kind", "trial"]).reset_index()
+    return pd.concat(tables, names=["design", "trial"]).reset_index()
 
 
 def fits_table(courses: dict[str, Course]) -> pd.DataFrame:
     """`ObserverFit.table` for each kind of trial."""
-    return pd.concat({kind: each.fit.table() for kind, each in courses.items()}, names=["kind"]).reset_index(level=0)
+    return pd.concat({kind: each.fit.table() for kind, each in courses.items()}, names=["design"]).reset_index(level=0)
 
 
 @lru_cache(maxsize=4)

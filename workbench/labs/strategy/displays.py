@@ -10,9 +10,13 @@ from workbench.plots import strategies
 from workbench.plots.demonstration import Account
 from workbench.plots.style import Figure
 from workbench.widgets.figure import LiveFigure
+from workbench.widgets.gallery import Gallery, Tile
 from workbench.wires.demonstration import CHOSEN, Course, Demonstration, fits_table, growth_table, sittings
 from workbench.wires.observers.protocol import explanation
+from workbench.wires.pictures import FIELD, shaded_picture
 from workbench.wires.strategies import THREE_D, TWO_D
+from workbench.wires.task import WireTask
+from workbench.wires.views import pose
 
 EVIDENCE = "Evidence"
 OBSERVERS = "Observers"
@@ -22,8 +26,8 @@ RECOVERY = "Recovery"
 Courses = dict[str, Course]
 
 
-def displays(figures: Mapping[str, LiveFigure]) -> list[Display[StrategySettings]]:
-    """The first three share one run."""
+def displays(figures: Mapping[str, LiveFigure], studied: Gallery) -> list[Display[StrategySettings]]:
+    """The first three tabs share one run."""
     memo = Memo(1)
 
     def courses(demonstration: Demonstration, person: str) -> Courses:
@@ -37,6 +41,7 @@ def displays(figures: Mapping[str, LiveFigure]) -> list[Display[StrategySettings
         )
 
     return [
+        Display(studied, lambda s: (s.demonstration.task,), _studied_views),
         Display(
             figures[EVIDENCE],
             inputs=lambda s: (s.demonstration, s.person),
@@ -74,6 +79,12 @@ def displays(figures: Mapping[str, LiveFigure]) -> list[Display[StrategySettings
             say=sentences.on_recovery,
         ),
     ]
+
+
+def _studied_views(task: WireTask) -> list[Tile]:
+    filling = task.wire.vertices * (0.9 * FIELD / task.wire.radius)
+    has_rods = task.wire.kind != "balls"
+    return [Tile(shaded_picture(each, has_rods)[::3, ::3]) for each in pose(filling, task.learned_views)]
 
 
 def _accounts(demonstration: Demonstration, index: int) -> list[Account]:

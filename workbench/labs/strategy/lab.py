@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
+import ipywidgets
+
 from workbench.labs.framework.lab import Lab, Layout
 from workbench.labs.framework.settings import Changes
 from workbench.labs.strategy import displays as shown
@@ -10,6 +12,7 @@ from workbench.labs.strategy.script import strategy_script
 from workbench.labs.strategy.settings import StrategySettings
 from workbench.widgets import controls
 from workbench.widgets.figure import LiveFigure
+from workbench.widgets.gallery import Gallery
 from workbench.wires.observers.catalogue import IDEAL_2D2D, IDEAL_3D2D
 
 _PLAIN = {"hidden": False, "candidates": "wide", "trials": 60, "tab": shown.EVIDENCE}
@@ -40,6 +43,7 @@ class StrategyLab(Lab[StrategySettings]):
 
     def __init__(self, **parameters: object) -> None:
         super().__init__(parameters)
+        self.add_class("wb-plots-first")
 
     def _script(self) -> str:
         return strategy_script(self._settings, self.tab)
@@ -61,7 +65,9 @@ class StrategyLab(Lab[StrategySettings]):
             self._control("trials"),
             controls.box("wb-row", self._control("candidates")),
         )
-        return Layout([side], pages, shown.displays(figures))
+        studied = Gallery(6)
+        heading = ipywidgets.Label("The views that she studied").add_class("wb-heading")
+        return Layout([side, heading, studied], pages, shown.displays(figures, studied))
 
     def _show_settings(self, old: StrategySettings | None, new: StrategySettings) -> None:
         if new.hidden:  # Before the list changes, or her name would flash up.

@@ -52,7 +52,7 @@ def on_trial(accounts: Sequence[Account]) -> str:
 def on_recovery(table: pd.DataFrame) -> str:
     """How often the 3D ideal is found, and the worst false claim of 3D."""
     parts = []
-    for kind, rows in table.groupby("kind", sort=False):
+    for kind, rows in table.groupby("design", sort=False):
         flat = rows[rows["family"] == TWO_D]
         worst = flat[THREE_D].max()
         false = f"a 2D person up to {worst:.0%}" if worst else "no 2D person is"
