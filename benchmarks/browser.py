@@ -136,8 +136,8 @@ def course_memory(open_notebook):
         nb.close()
     memory("The largest notebook's kernel", max(peaks.values()), 1000)
     memory(
-        "The server with the 90-minute class's notebooks 0, 1, 2, 4 and 5",
-        server + sum(peaks[f"0{n}"] for n in "01245"),
+        "The server with the 90-minute class's notebooks 0, 1, 2, 4, 5 and 9",
+        server + sum(peaks[f"0{n}"] for n in "012459"),
         2000,
     )
 

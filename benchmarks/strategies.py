@@ -37,7 +37,7 @@ def times(folder):
         wb.read_class(folder / task).strategies()
         within(f"Thirty files of the {task} test to verdicts, in CPU time", time.process_time() - start, 10)
     lab = StrategyLab(trials=120)
-    for lab.tab in lab.tabs:
+    for lab.tab in StrategyLab.tabs:
         within(
             f"Strategy lab, {lab.tab}: noise, at 120 trials", step(lab, "internal_sd", np.linspace(0.2, 2, 83), 10), 0.1
         )

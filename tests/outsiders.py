@@ -80,7 +80,13 @@ def within_what_was_seen(task, images):
     )
 
 
+def excess(task, images):
+    return separations(images) / separations(task.templates).max(axis=0)
+
+
 OUTSIDERS = {
+    "nothing too long": Rule(lambda task, images: -excess(task, images).max(axis=-1)),
+    "total overshoot": Rule(lambda task, images: -(np.maximum(excess(task, images) - 1, 0) ** 2).sum(axis=-1)),
     "city block": Matches(flat, power=1),
     "all templates at once": Matches(flat, np.mean),
     "blurred picture": Matches(blurred),

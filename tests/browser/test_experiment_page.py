@@ -109,7 +109,7 @@ def test_naming_by_tapping_and_shadows(notebook, tmp_path):
 def test_uploading_a_class(notebook, tmp_path):
     files = [simulated_run(tmp_path, f"<i>{seed}</i>", seed) for seed in range(4)]
     (tmp_path / "bad.csv").touch()
-    nb = notebook("from workbench.labs import ClassResults\nlab = ClassResults()\nlab")
+    nb = notebook("from workbench.labs import ClassResults\nlab = ClassResults(tab='By person')\nlab")
     nb.lab.locator("input[type=file]").set_input_files([*files, tmp_path / "bad.csv"])
     expect(nb.lab.locator(".wb-error")).to_contain_text("bad.csv", timeout=30_000)
     expect(nb.lab.locator(".wb-sentence")).to_contain_text("4 simulated students", timeout=30_000)

@@ -7,7 +7,8 @@ def test_a_run_with_a_reload_ends_in_a_legible_verdict(app):
     start(user, "stratégie")
     play(user, 20, lambda: "f")
     user.reload()
-    user.lab.get_by_role("button", name="Continue").first.click()
+    user.press("Continue")
+    user.press("Yes, I am stratégie")
     play(user, 40, lambda: "f")
     expect(user.lab.locator(".wb-sentence")).to_contain_text(
         "your 60 choices clearly better than guessing", timeout=60_000

@@ -54,3 +54,18 @@ def test_a_users_observer_is_found_from_chosen_trials(name):
 def test_a_task_without_observers_of_its_own_asks_for_some():
     with pytest.raises(ValueError, match="observers="):
         wb.choose_trials(TASK)
+
+
+def test_the_noise_is_found_where_the_stimuli_grow_with_the_level():
+    class Scaled(TwoCues):
+        levels = (0.001, 3)
+
+        def trials(self, level, count, rng):
+            stimuli, answers = super().trials(1, count, rng)
+            return level * stimuli, answers
+
+    task = Scaled()
+    stimuli = np.array(wb.choose_trials(task, 200, BOTH, internal_sd=2))
+    seen = stimuli + 4 * np.random.default_rng(0).standard_normal(stimuli.shape)
+    low, high = wb.fit_observers(task, stimuli, seen[..., 0].argmax(axis=1), BOTH).internal_sd.interval
+    assert 2 < low < 4 < high < 8

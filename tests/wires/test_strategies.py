@@ -115,6 +115,7 @@ def test_bad_input():
     for stimuli, choices, words in [
         (pairs, [0] * 59, "60 trials of stimuli"),
         (pairs[:, :, :4], [0] * 60, "row for each"),
+        (40 * pairs, [0] * 60, "Give them in cm"),
         (pairs, ["left"] * 60, "index of the alternative"),
         (pairs, [2] * 60, "from 0 to 1"),
         (pairs, [None] * 60, "Every choice is missing"),

@@ -1,7 +1,7 @@
 """A class's runs: reading them, and flagging those that should not count."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ import pandas as pd
 from workbench import __version__, checks
 from workbench.experiments.outcomes import Outcome, Pooled, label_of
 from workbench.experiments.pooling import pooled
-from workbench.experiments.procedure import class_key
+from workbench.experiments.procedure import class_key, procedures
 from workbench.experiments.reading import outcome_of, parse_records
 from workbench.experiments.records import Record
 from workbench.experiments.strategies import Strategies, fitting, verdict_cells
@@ -222,7 +222,7 @@ class Roster(Summarised):
         tasks = Counter(each.record.task for each in counted)
         if not tasks:
             raise ValueError(f"There are no runs to pool. {self}")
-        chosen = tasks.most_common(1)[0][0] if task is None else checks.choice("task", task, tasks)
+        chosen = tasks.most_common(1)[0][0] if task is None else task_among(task, tasks)
         return [each for each in counted if each.record.task == chosen]
 
     def _identities(self, included: Sequence[bool] | None) -> list[dict[str, object]]:
@@ -255,6 +255,13 @@ def read_class(paths: Paths) -> Roster:
         ``strategies()`` has each run's verdict, and ``shares()`` the class's share of each.
     """
     return Roster().with_files((path.name, path) for path in files_in(paths))
+
+
+def task_among(task: str, present: Collection[str]) -> str:
+    """Return a task that there are runs of."""
+    if task not in present and task in procedures():
+        raise ValueError(f"There are no runs of the {task} test here, only of {', '.join(present)}.")
+    return checks.choice("task", task, present)
 
 
 def _commonest_classes(records: Sequence[Record]) -> dict[str, str]:

@@ -42,7 +42,7 @@ class Strategies(Pooled):
             return f"{label}: undecided. {self.outcomes[0].fit}"
         families = [name for name in self.shares if name != NEITHER]
         counts = ", ".join(f"{self.verdicts[name]} “{name}”" for name in families)
-        shares = " and ".join(f"{name} {_as_percent(self.shares[name])}" for name in families)
+        shares = ", ".join(f"{name} {_as_percent(share)}" for name, share in self.shares.items())
         return (
             f"{label}: of the observers tried, the verdicts are {counts} and {self.verdicts[UNDECIDED]} undecided. "
             f"Among people like these the shares are {shares}, with 95% intervals."

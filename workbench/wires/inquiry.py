@@ -1,6 +1,6 @@
 """Fitting observers to choices between wires, and the images that can tell 2D from 3D."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from workbench.numerics.rotations import random_rotations
 from workbench.simulation.asking import preference
 from workbench.simulation.fitting.candidates import Candidate, Observers, families_of
 from workbench.simulation.fitting.chances import Chances, first_wins, noisy_scores
+from workbench.simulation.fitting.evidence import FEWEST_TRIALS
 from workbench.simulation.fitting.greedy import Pool, Rivals
 from workbench.simulation.fitting.inquiry import Inquiry, rivals_among, with_guessing
 from workbench.simulation.observers import is_chooser
@@ -26,9 +27,10 @@ from workbench.wires.wire import SEGMENT_LENGTH
 _INTERNAL_SDS = np.array([0.15, 0.35, 0.65, 1.1, 2.0])
 _USUAL_SD = 0.9
 _LEAST_DEPTH = 0.3
+_MOST_RESIZED = 3
 
 _TRUE_VIEWS = 1000
-_FALSE_VIEWS = 3000
+_FALSE_VIEWS = 3150
 _PAIRS = 20_000
 _DRAWS = 20
 _SURE_Z = 2.2
@@ -44,11 +46,10 @@ class WireInquiry(Inquiry):
         self.task = task
         self._size = round(task.wire.segment_length / SEGMENT_LENGTH, 2) or task.wire.segment_length / SEGMENT_LENGTH
 
-    @property
-    def internal_sds(self) -> Array:
+    def internal_sds(self, stimuli: Array) -> Array:
         return self._size * _INTERNAL_SDS
 
-    @property
+    @cached_property
     def usual_sd(self) -> float:
         return self._size * _USUAL_SD
 
@@ -71,7 +72,18 @@ class WireInquiry(Inquiry):
                 f"stimuli must have shape (trials, 2, {n}, 2), the two images of each trial with a row for each of "
                 f"the wire's vertices, not {given.shape}."
             )
+        if len(given) >= FEWEST_TRIALS:
+            self._check_size(given[..., :2])
         return given
+
+    def _check_size(self, pairs: Array) -> None:
+        """The smaller image of a pair is about the size of a view, however noisy the other is."""
+        expected = np.sqrt(2 / 3 * self.task.wire.vertices.var(axis=0).sum() + 2 * self.task.target_sd**2)
+        ratio = np.median(np.sqrt(pairs.var(axis=2).sum(axis=-1)).min(axis=1)) / expected
+        if not 1 / _MOST_RESIZED < ratio < _MOST_RESIZED:
+            raise ValueError(
+                f"The stimuli are {ratio:.2g} times the size of this wire's views. Give them in cm, like the wire."
+            )
 
     def chances(self, candidates: tuple[Candidate, ...], stimuli: Array, seed: int) -> Chances:
         """A class sees the same pairs in other orders, so the usual candidates' chances are kept for a sorted set."""
@@ -112,7 +124,7 @@ class WireInquiry(Inquiry):
 
     def _false_views(self, rng: np.random.Generator) -> Array:
         """Images that are like the wire's in some 2D way, but that no view of it gives."""
-        each = _FALSE_VIEWS // 6
+        each = _FALSE_VIEWS // 7
 
         def templates() -> Array:
             return self.task.templates[rng.integers(len(self.task.templates), size=each)]
@@ -129,7 +141,9 @@ class WireInquiry(Inquiry):
         upright = jittered(templates(), 0.7, 1.9)
         rolled = turned(jittered(templates(), 0.7, 1.9), rng.uniform(0, 2 * np.pi, each))
         bent = _bent(np.concatenate([templates(), views()]), rng)
-        return np.concatenate([sheared, upright, rolled, jittered(views(), 1.0, 2.2), bent])
+        # Noise mostly lengthens, so without these a false view could be told by one distance that is too long.
+        shrunk = jittered(templates(), 0.3, 1.2) * rng.uniform(0.55, 0.85, (each, 1, 1))
+        return np.concatenate([sheared, upright, rolled, jittered(views(), 1.0, 2.2), bent, shrunk])
 
 
 @lru_cache(maxsize=8)

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from workbench import checks
 from workbench.experiments.outcomes import Outcome
 from workbench.experiments.procedure import procedure_named
-from workbench.experiments.rosters import Roster, read_class
+from workbench.experiments.rosters import Roster, read_class, task_among
 from workbench.export import unused_name
 from workbench.labs.framework.settings import Changes, LabSettings
 from workbench.parameters import Parameter, derived, parameter
@@ -95,7 +95,7 @@ class ClassSettings(LabSettings):
             new = replace(new, task=_HEADLINE)
         elif "task" not in given and new.task not in new.tasks:
             new = replace(new, task=new.tasks[0])
-        checks.choice("task", new.task, new.tasks)
+        task_among(new.task, new.tasks)
         if new.observers:
             if "observer" not in given and new.observer not in new.observers:
                 new = replace(new, observer=procedure_named(new.task).usual_observer())

@@ -1,5 +1,6 @@
 """What a `StrategyLab` says."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
@@ -34,7 +35,8 @@ def on_fit(courses: Mapping[str, Course]) -> str:
     """The verdict on the chosen trials, with her noise."""
     fit = courses[CHOSEN].fit
     low, high = fit.internal_sd.interval
-    noise = f" Her noise is put at {fit.internal_sd:.2g} cm (95% interval {low:.2g} to {high:.2g})."
+    ends = f"{low:.2g} to {high:.2g}" if math.isfinite(high) else f"from {low:.2g} up"
+    noise = f" Her noise is put at {fit.internal_sd:.2g} cm (95% interval {ends})."
     return fit.sentence("her") + noise * fit.internal_sd.known
 
 

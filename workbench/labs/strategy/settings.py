@@ -19,6 +19,8 @@ _MYSTERY = 1
 
 
 def _deep_wire(_name: str, given: object) -> Wire:
+    if isinstance(given, WireTask):
+        raise TypeError("wire must be a Wire, not a WireTask. Give its .wire.")
     wire = given if isinstance(given, Wire) else Wire(checks.finite_array("wire", given))
     if obstacle := WireInquiry(WireTask(wire)).obstacle_to(CANDIDATES):
         raise ValueError(f"There is nothing to show: {obstacle}.")

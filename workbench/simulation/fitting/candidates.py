@@ -46,7 +46,7 @@ def candidates_from(observers: Observers) -> tuple[Candidate, ...]:
     ]
     checks.integer("The number of observers", len(given), 1, MOST_CANDIDATES)
     names = [str(name) for name in listed(observers)] if is_named else _names(given)
-    for reserved in {GUESSING, UNDECIDED} & set(names):
+    for reserved in {GUESSING, UNDECIDED, "trial", "choice", "weight"} & set(names):
         raise ValueError(f"{reserved!r} is a name that the fit uses itself. Give that observer another.")
     return tuple(Candidate(name, _family(each, name), each) for name, each in zip(names, given, strict=True))
 

@@ -92,8 +92,11 @@ class ChosenTrials(AnnotatedArray[Design]):
             A row for each `observer`: the share of runs in which its family is `recovered`, the `trials_needed` from
             the start for 90% (NaN if all of them are too few), and the share of each verdict.
         """
+        if not self.is_whole:
+            raise ValueError("These are no longer the trials as chosen. For fewer, call choose_trials with that count.")
         design = self.annotation
         noise = design.inquiry.usual_sd if internal_sd is None else checks.number("internal_sd", internal_sd, 0)
+        checks.number("internal_sd", noise, 0, design.inquiry.internal_sds(design.stimuli)[-1])
         return design.recovery(noise, checks.integer("runs", runs, 10, _MOST_RUNS))
 
     def _repr_mimebundle_(self, **_wanted: object) -> dict[str, str] | None:
@@ -107,22 +110,27 @@ class ChosenTrials(AnnotatedArray[Design]):
         return {"text/plain": f"{heading}\n{rows}"}
 
 
-def choose_trials(task: Task, count: int = 60, observers: Observers | None = None, seed: int = 0) -> ChosenTrials:
+def choose_trials(
+    task: Task, count: int = 60, observers: Observers | None = None, seed: int = 0, *, internal_sd: float | None = None
+) -> ChosenTrials:
     """The trials on which some observers disagree most, balanced for side. Show them with no feedback.
 
     For wires, one image of each trial is a true view and the other is like the wire only in 2D ways. Draw both flat.
-    The trials are also picked so that about a hundred other 2D strategies find the true view only by chance.
+    The trials are also picked so that over a hundred other 2D strategies find the true view only by chance.
 
     Parameters
     ----------
     task
         A `WireTask`, or your own.
     count
-        From 10 to 400. Any number of the first trials is a good design too, so shuffle them only after cutting.
+        From 10 to 400. Any number of the first trials is a good design too.
     observers
         As in `fit_observers`. Those of different families are told apart, or if there is one family, all of them.
     seed
         Fixes the trials.
+    internal_sd
+        The noise that you expect of a person, in the unit of the stimuli. By default 0.9 cm for a wire of the usual
+        size, and otherwise the standard deviation of the task's stimuli at its middle level.
 
     Returns
     -------
@@ -142,6 +150,8 @@ def choose_trials(task: Task, count: int = 60, observers: Observers | None = Non
     checks.integer("The number of observers", len(candidates), 2, 40)
     if obstacle := inquiry.obstacle_to(candidates):
         raise ValueError(f"No trials can be chosen: {obstacle}.")
+    if internal_sd is not None:
+        inquiry.usual_sd = checks.positive("internal_sd", internal_sd)
     things, pool = inquiry.pool(candidates, count, checks.integer("seed", seed, 0))
     _refuse_twins(candidates, pool)
     picks = most_telling(pool, count)

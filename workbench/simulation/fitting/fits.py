@@ -211,8 +211,12 @@ class ObserverFit(Result):
         return f"Undecided: {reasons[self.finding]}."
 
     def __str__(self) -> str:
-        noise = f"\nInternal noise: {self.internal_sd}" if self.internal_sd.known else ""
-        return self.sentence() + noise
+        noise = self.internal_sd
+        if not noise.known:
+            return self.sentence()
+        is_open = noise.interval[1] == math.inf
+        amount = f"at least {noise.interval[0]:.2g}, and perhaps more than can be measured" if is_open else noise
+        return f"{self.sentence()}\nInternal noise, in the unit of the stimuli: {amount}"
 
     def _of_her_choices(self, by_alternative: Array) -> Array:
         return by_alternative[:, np.arange(len(self.choices)), self.choices]

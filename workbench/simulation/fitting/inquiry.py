@@ -1,6 +1,8 @@
 """What fitting observers needs to know of a task. This works for any, and one of ours may subclass it."""
 
+import math
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -17,7 +19,7 @@ from workbench.simulation.protocols import Task
 from workbench.simulation.sources import source_of
 from workbench.simulation.tasks import draw
 
-_NOISE_FACTORS = 2.0 ** np.arange(-3, 5)
+_NOISE_FACTORS = 2.0 ** np.arange(-4, 4)
 _SAMPLE_TRIALS = 48
 _POOL_LEVELS = 12
 _POOL_TRIALS = 2400
@@ -41,17 +43,15 @@ class Inquiry:
         """Why no choices on this task could tell their families apart, if so."""
         return ""
 
-    @property
-    def internal_sds(self) -> Array:
-        """The noises that are simulated: from an eighth to 16 times the spread of the hardest stimuli."""
-        stimuli, _ = draw(self.source.task, None, self.source.limits[0], _SAMPLE_TRIALS, checks.generator(0))
-        spread = float(np.std(stimuli.astype(float), axis=0).mean())
-        return (spread or 1.0) * _NOISE_FACTORS
+    def internal_sds(self, stimuli: Array) -> Array:
+        """The noises that are simulated: from a sixteenth to 8 times the spread of these stimuli."""
+        return _spread(stimuli) * _NOISE_FACTORS
 
-    @property
+    @cached_property
     def usual_sd(self) -> float:
-        """The noise of the person whom trials are chosen for."""
-        return float(np.median(self.internal_sds[:-1]))
+        """The noise of the person whom trials are chosen for: the spread of the stimuli at the middle level."""
+        middle = math.sqrt(math.prod(self.source.limits))
+        return _spread(draw(self.source.task, None, middle, _SAMPLE_TRIALS, checks.generator(0))[0])
 
     def candidates(self, observers: Observers | None) -> tuple[Candidate, ...]:
         """Those given, or else the task's own."""
@@ -69,7 +69,7 @@ class Inquiry:
 
     def chances(self, candidates: tuple[Candidate, ...], stimuli: Array, seed: int) -> Chances:
         """Simulate them."""
-        return simulated_chances(self.source, candidates, stimuli, self.internal_sds, seed)
+        return simulated_chances(self.source, candidates, stimuli, self.internal_sds(stimuli), seed)
 
     def pool(self, candidates: tuple[Candidate, ...], count: int, seed: int) -> tuple[Array, Pool]:
         """Things to show, and the trials that can be made of them. Here each is a whole trial, from any level."""
@@ -98,3 +98,7 @@ def rivals_among(candidates: Sequence[Candidate]) -> list[Rivals]:
     pairs = combinations(range(len(candidates)), 2)
     apart = [Rivals(i, j) for i, j in pairs if not is_mixed or candidates[i].family != candidates[j].family]
     return [*apart, *(Rivals(i, len(candidates), _AGAINST_GUESSING) for i in range(len(candidates)))]
+
+
+def _spread(stimuli: Array) -> float:
+    return float(np.std(stimuli.astype(float), axis=0).mean()) or 1.0

@@ -5,6 +5,7 @@ weight of 1 on each family and on none. The mix is over candidates and not famil
 observer is common, and many weak runs do not add up to evidence for the smaller family.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,7 +14,7 @@ from workbench import checks
 from workbench.numerics import Array
 from workbench.psychophysics.estimate import Estimate
 from workbench.simulation.fitting.candidates import families_of, prior_of
-from workbench.simulation.fitting.evidence import Finding
+from workbench.simulation.fitting.evidence import DECISIVE, Finding
 from workbench.simulation.fitting.fits import ObserverFit
 
 NEITHER = "neither"
@@ -31,7 +32,9 @@ def family_shares(fits: Sequence[ObserverFit]) -> dict[str, Estimate]:
     likelihoods = sorted(map(_likelihoods, fits), key=np.sum)
     draws = rng.gamma((weights + _counts(likelihoods, weights, rng)) @ members)
     lows, medians, highs = np.quantile(draws / draws.sum(axis=1, keepdims=True), [0.025, 0.5, 0.975], axis=0).tolist()
-    verdicts = {fit.verdict for fit in fits if fit.finding is Finding.DECIDED}
+    # Among many people, one may get a wrong verdict by chance, so "clearly" takes that many times the evidence.
+    clear = math.log(DECISIVE * len(fits))
+    verdicts = {fit.verdict for fit in fits if fit.finding is Finding.DECIDED and fit.log_factor > clear}
     verdicts |= {NEITHER for fit in fits if fit.finding is Finding.POOR_FIT}
     # A share may be exactly none unless someone clearly belongs to it, and all unless someone clearly does not.
     return {

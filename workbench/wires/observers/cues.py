@@ -127,20 +127,36 @@ def _to_range(known: Array, seen: Array) -> Array:
     return ((seen - inside) ** 2).sum(axis=0)
 
 
-_DISTANCES = {"nearest": _to_nearest, "typical": _to_typical, "range": _to_range}
+def _over_ceiling(known: Array, seen: Array) -> Array:
+    return (np.maximum(seen - known.max(axis=1, keepdims=True), 0) ** 2).sum(axis=0)
+
+
+def _worst_ratio(known: Array, seen: Array) -> Array:
+    return (np.abs(seen) / (np.abs(known).max(axis=1, keepdims=True) + _TINY)).max(axis=0)
+
+
+_DISTANCES = {
+    "nearest": _to_nearest,
+    "typical": _to_typical,
+    "range": _to_range,
+    "ceiling": _over_ceiling,
+    "ratio": _worst_ratio,
+}
 COMPARISONS = tuple(_DISTANCES)
 
 
 @dataclass(frozen=True)
 class CueMatcher:
-    """It compares one of the `CUES` with the templates', read from either end.
+    """It compares one of the `CUES` with the templates', read from ``either_end`` or only from the first.
 
     The score is minus the squared distance to the "nearest" template, to the "typical" one, which is their mean, or to
-    the "range" that they span in each number.
+    the "range" that they span in each number. Or only what is larger than in any template counts: the squared
+    excess over that "ceiling", or the worst "ratio" to it.
     """
 
     cue: str
     against: str = "nearest"
+    either_end: bool = True
 
     family: ClassVar[str] = "2D"
 
@@ -148,11 +164,12 @@ class CueMatcher:
         """(..., n, 2) to (...)."""
         cue = CUES[self.cue]
         orders = [cue(_as_points(templates)) for templates in (task.templates, task.templates[:, ::-1])]
+        orders = orders if self.either_end else orders[:1]
         distance = _DISTANCES[self.against]
 
         def of_block(block: Array) -> Array:
             seen = cue(_as_points(block))
-            return -np.minimum(*(distance(known, seen) for known in orders))
+            return -np.min([distance(known, seen) for known in orders], axis=0)
 
         return in_blocks(of_block, len(task.templates) // 4 + 1, task.check_stimuli(images))
 
