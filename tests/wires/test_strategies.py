@@ -64,7 +64,11 @@ def test_guessers_and_one_key_are_undecided():
 
 def test_the_true_view_is_on_each_side_as_often():
     task, pairs, _ = design("test")
-    assert wb.Ideal3D2D().score(task, pairs).argmax(axis=1).mean() == 0.5
+    maps = np.linalg.pinv(task.wire.vertices) @ pairs
+    residuals = np.abs(task.wire.vertices @ maps - pairs).max(axis=(2, 3))
+    is_view = (residuals < 0.005) & (np.abs(maps.mT @ maps - np.eye(2)).max(axis=(2, 3)) < 0.005)
+    assert is_view.sum(axis=1).tolist() == [1] * 60
+    assert is_view.sum(axis=0).tolist() == [30, 30]
 
 
 @pytest.mark.parametrize("observer", [wb.Ideal3D2D(), wb.Ideal2D2D()], ids=str)
