@@ -78,8 +78,8 @@ def verdicts(what, tasks):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         times(Path(scratch))
-    verdicts("Six class wires", [class_task(f"held out {number}") for number in range(6)])
+    verdicts("Six class wires", [class_task(f"unseen {number}") for number in range(6)])
     for kind in ("irregular", "symmetric"):
         verdicts(
-            f"Three {kind} wires of equal segments", [wb.WireTask(wb.Wire.random(kind, 100 + i)) for i in range(3)]
+            f"Three {kind} wires of equal segments", [wb.WireTask(wb.Wire.random(kind, 200 + i)) for i in range(3)]
         )

@@ -1,6 +1,7 @@
 """2D strategies that are not among the fit's candidates.
 
-Some of the `OUTSIDERS` are like those that trials are chosen against. The `STRANGERS` had no part in the design.
+Some of the `OUTSIDERS` are like those that trials are chosen against. None of the `STRANGERS` is: if one comes to
+be, move it, and invent another.
 """
 
 import numpy as np
@@ -139,15 +140,34 @@ def like_the_cloud(task, images):
     return -(offsets @ np.linalg.inv(np.cov(known.T) + 0.5 * np.eye(known.shape[1])) * offsets).sum(axis=-1)
 
 
-STRANGERS = {
+def midpoints(images):
+    return (images[..., 1:, :] + images[..., :-1, :]) / 2
+
+
+def second_nearest(task, images):
+    errors = ((separations(images)[..., None, :] - separations(task.templates)) ** 2).sum(axis=-1)
+    return -np.sort(errors, axis=-1)[..., 1]
+
+
+def each_distance_alone(task, images):
+    """Each distance looks for its like in any template."""
+    return -np.abs(separations(images)[..., None, :] - separations(task.templates)).min(axis=-2).sum(axis=-1)
+
+
+OUTSIDERS |= {
+    "between the midpoints": Matches(lambda images: separations(midpoints(images))),
     "outline": Matches(reaches),
     "harmonics": Matches(harmonics),
+    "like the cloud": Rule(like_the_cloud),
+}
+STRANGERS = {
+    "second nearest": Rule(second_nearest),
+    "each distance alone": Rule(each_distance_alone),
     "third moments": Matches(third_moments),
     "distances from the middle vertex": Matches(lambda images: np.linalg.norm(images - images[..., 2:3, :], axis=-1)),
     "order of the distances": Matches(lambda images: separations(images).argsort(axis=-1).argsort(axis=-1)),
     "blend of two": Rule(blend_of_two),
     "votes of the parts": Rule(votes_of_the_parts),
-    "like the cloud": Rule(like_the_cloud),
 }
 
 

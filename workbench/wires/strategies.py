@@ -40,16 +40,17 @@ CANDIDATES = (
         Candidate("Joint angles", TWO_D, CueMatcher("joint angles")),
         Candidate("All distances", TWO_D, CueMatcher("distances")),
         Candidate("Longest distances", TWO_D, CueMatcher("distances", "ratio", either_end=False)),
+        Candidate("Cloud of distances", TWO_D, CueMatcher("distances", "cloud", either_end=False)),
         _built_in(catalogue.CONTROL),
     ),
 )
 """The 3D family knows the wire, or uses a relation that all of its views obey. The 2D family compares images."""
 
-_LENGTHS = ("segment lengths", "distances")
+_IN_ORDER = ("segment lengths", "distances", "harmonics", "outline", "places", "radii")
 DECOYS = (
     *(each.observer for each in CANDIDATES if each.family == TWO_D),
     *(CueMatcher(cue, against) for cue in cues.CUES for against in cues.COMPARISONS),
-    *(CueMatcher(cue, against, either_end=False) for cue in _LENGTHS for against in cues.COMPARISONS),
+    *(CueMatcher(cue, against, either_end=False) for cue in _IN_ORDER for against in cues.COMPARISONS),
     *(Preference(trait, sign) for trait in cues.TRAITS for sign in (1, -1)),
 )
 """They are not fitted. Trials are chosen so that none of them agrees with the 3D family either, which leaves little

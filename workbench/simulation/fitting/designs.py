@@ -155,10 +155,12 @@ def choose_trials(
     things, pool = inquiry.pool(candidates, count, checks.integer("seed", seed, 0))
     _refuse_twins(candidates, pool)
     picks = most_telling(pool, count)
-    stimuli = things[pool.parts[picks]] if pool.parts.shape[1] > 1 else things[picks]
+    is_paired = pool.parts.shape[1] > 1
+    stimuli = things[pool.parts[picks]] if is_paired else things[picks]
     if has_two_intervals(task):
-        favourites = pool.chances[0, picks].argmax(axis=-1)
-        is_turned = favourites != _balanced_sides(count, checks.generator(seed, _SIDES))
+        # What is balanced is the first part of a pair, such as the true view, or else the first observer's choice.
+        sides = 0 if is_paired else pool.chances[0, picks].argmax(axis=-1)
+        is_turned = sides != _balanced_sides(count, checks.generator(seed, _SIDES))
         stimuli[is_turned] = stimuli[is_turned, ::-1]
     return ChosenTrials.of(stimuli, Design(inquiry, candidates, stimuli.copy(), seed))
 

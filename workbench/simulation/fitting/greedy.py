@@ -13,8 +13,8 @@ from scipy.special import softmax
 from workbench.numerics import Array
 
 _LAPSES = 0.04
-_DECOY_WEIGHT = 0.15
-_DECOY_RATE = 0.5
+_DECOY_WEIGHT = 0.2
+_DECOY_RATE = 1.0
 """A decoy's weight grows by e to this power with each trial on which it passes."""
 
 

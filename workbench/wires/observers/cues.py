@@ -15,6 +15,7 @@ Cue = Callable[[Array], Array]
 """Images as complex points, (n, k), to some real numbers for each, (numbers, k)."""
 
 _TINY = 1e-12
+_RIDGE = 0.1
 
 
 def segment_lengths(points: Array) -> Array:
@@ -71,6 +72,12 @@ def corner_areas(points: Array) -> Array:
     return (segments[1:] * segments[:-1].conj()).imag
 
 
+def outline(points: Array) -> Array:
+    """How far the shape reaches from its centroid in each of eight directions."""
+    offsets = points - points.mean(axis=0)
+    return np.array([(offsets * np.exp(0.25j * np.pi * step)).real.max(axis=0) for step in range(8)])
+
+
 CUES: dict[str, Cue] = {
     "places": lambda points: np.concatenate([points.real, points.imag]),
     "places across": lambda points: points.real,
@@ -87,8 +94,11 @@ CUES: dict[str, Cue] = {
     "distances": distances,
     "distances at one end": lambda points: distances(points[:3]),
     "distances over a joint": lambda points: np.abs(points[2:] - points[:-2]),
+    "distances between midpoints": lambda points: distances((points[1:] + points[:-1]) / 2),
     "radii": radii,
     "spreads": spreads,
+    "outline": outline,
+    "harmonics": lambda points: np.abs(np.fft.fft(points, axis=0)[1:]),
     "extents": lambda points: np.array([np.ptp(points.real, axis=0), np.ptp(points.imag, axis=0)]),
 }
 """Several numbers for each image."""
@@ -127,6 +137,13 @@ def _to_range(known: Array, seen: Array) -> Array:
     return ((seen - inside) ** 2).sum(axis=0)
 
 
+def _to_cloud(known: Array, seen: Array) -> Array:
+    covariance = np.atleast_2d(np.cov(known, bias=True))
+    ridge = (_RIDGE * np.diag(covariance).mean() + _TINY) * np.eye(len(known))
+    offsets = seen - known.mean(axis=1, keepdims=True)
+    return (offsets * (np.linalg.inv(covariance + ridge) @ offsets)).sum(axis=0)
+
+
 def _over_ceiling(known: Array, seen: Array) -> Array:
     return (np.maximum(seen - known.max(axis=1, keepdims=True), 0) ** 2).sum(axis=0)
 
@@ -139,6 +156,7 @@ _DISTANCES = {
     "nearest": _to_nearest,
     "typical": _to_typical,
     "range": _to_range,
+    "cloud": _to_cloud,
     "ceiling": _over_ceiling,
     "ratio": _worst_ratio,
 }
@@ -151,7 +169,7 @@ class CueMatcher:
 
     The score is minus the squared distance to the "nearest" template, to the "typical" one, which is their mean, or to
     the "range" that they span in each number. Or only what is larger than in any template counts: the squared
-    excess over that "ceiling", or the worst "ratio" to it.
+    excess over that "ceiling", or the worst "ratio" to it. Against their "cloud", it is a Mahalanobis distance.
     """
 
     cue: str
