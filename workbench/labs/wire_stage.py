@@ -14,5 +14,5 @@ def ball_radius(prototype: Wire) -> float:
 def show_wire(stage: Stage, bay: int, prototype: Wire, vertices: Array) -> None:
     """Draw vertices in a bay, in the manner and at the thickness of their prototype."""
     radius = ball_radius(prototype)
-    rod_radius = 0 if prototype.kind == "balls" else 0.5 * radius
+    rod_radius = 0.5 * radius if prototype.has_rods else 0
     stage.put(bay, *ball_and_rod(vertices, radius, rod_radius))

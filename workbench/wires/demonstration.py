@@ -111,11 +111,9 @@ class Demonstration:
 
     def chances(self, kind: str) -> Chances:
         """Of the candidates that are tried, on the trials of one kind that she answers."""
-        return (
-            sittings(self.task)[kind]
-            .of_fit.of_candidates(CANDIDATE_SETS[self.candidates])
-            .of_trials(slice(self.trials))
-        )
+        of_everyone = sittings(self.task)[kind].of_fit
+        of_those_tried = of_everyone.of_candidates(CANDIDATE_SETS[self.candidates])
+        return of_those_tried.of_trials(slice(self.trials))
 
 
 def growth_table(courses: dict[str, Course]) -> pd.DataFrame:

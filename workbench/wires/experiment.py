@@ -168,7 +168,7 @@ class WireProcedure(StaircaseProcedure):
         return {views: self.task.trial_source(views).batch(count, self.seed) for views in CONDITIONS}
 
     def _pictures(self, objects: Array) -> list[Array]:
-        return [shaded_picture(vertices, has_rods=self.kind != "balls") for vertices in objects]
+        return [shaded_picture(vertices, self.task.wire.has_rods) for vertices in objects]
 
 
 @lru_cache(maxsize=4096)

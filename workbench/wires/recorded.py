@@ -32,8 +32,7 @@ def wire_of_class(class_code: str, kind: str = "irregular") -> Wire:
 
 def study_screens(task: WireTask) -> list[Screen]:
     """Each learned view, twice over."""
-    has_rods = task.wire.kind != "balls"
-    views = [shaded_picture(posed, has_rods) for posed in pose(task.wire.vertices, task.learned_views)]
+    views = [shaded_picture(posed, task.wire.has_rods) for posed in pose(task.wire.vertices, task.learned_views)]
     return [
         Screen(f"Study view {i % len(views) + 1} of {len(views)}", images=[view], one_size=True)
         for i, view in enumerate(views * 2)

@@ -73,7 +73,7 @@ class StrategyProcedure(Procedure):
 
     def question(self, number: int) -> Question:
         def screen() -> Screen:
-            images = [flat_picture(points, self.task.wire.kind != "balls") for points in self._stimuli[number]]
+            images = [flat_picture(points, self.task.wire.has_rods) for points in self._stimuli[number]]
             return Screen("Which is more like your object?", "", images, choices=SIDES, one_size=True)
 
         return Question(self.conditions[0], 0, {"answer": ""}, screen)
@@ -87,7 +87,12 @@ class StrategyProcedure(Procedure):
         if dimensions(observer) > 2:
             raise ValueError("That observer needs each vertex's depth, and this test shows flat images.")
         choose = begin_run(self.task, observer, checks.generator(self.seed, _OBSERVER))
-        return lambda number, _question: "left" if choose(*self._stimuli[number, :, None].copy())[0] > 0 else "right"
+
+        def respond(number: int, _question: Question) -> str:
+            left, right = self._stimuli[number, :, None].copy()
+            return "left" if choose(left, right)[0] > 0 else "right"
+
+        return respond
 
     def outcome(self, record: Record) -> Choices:
         return Choices(record, self)

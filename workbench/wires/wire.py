@@ -118,6 +118,11 @@ class Wire:
         return _depth(self.vertices)
 
     @property
+    def has_rods(self) -> bool:
+        """Whether it is drawn with its vertices joined."""
+        return self.kind != "balls"
+
+    @property
     def segment_length(self) -> float:
         """The mean length of a segment, in cm."""
         return float(np.linalg.norm(np.diff(self.vertices, axis=0), axis=1).mean())

@@ -36,9 +36,8 @@ def displays(figures: Mapping[str, LiveFigure], studied: Gallery) -> list[Displa
     def opened(demonstration: Demonstration, person: str, trial: int) -> tuple[Figure, str]:
         fit = courses(demonstration, person)[CHOSEN].fit
         accounts = _accounts(demonstration, trial - 1)
-        return plots.one_trial(fit.stimuli[trial - 1], accounts, trial, fit.choices[trial - 1]), sentences.on_trial(
-            accounts
-        )
+        figure = plots.one_trial(fit.stimuli[trial - 1], accounts, trial, fit.choices[trial - 1])
+        return figure, sentences.on_trial(accounts)
 
     return [
         Display(studied, lambda s: (s.demonstration.task,), _studied_views),
@@ -83,8 +82,7 @@ def displays(figures: Mapping[str, LiveFigure], studied: Gallery) -> list[Displa
 
 def _studied_views(task: WireTask) -> list[Tile]:
     filling = task.wire.vertices * (0.9 * FIELD / task.wire.radius)
-    has_rods = task.wire.kind != "balls"
-    return [Tile(shaded_picture(each, has_rods)[::3, ::3]) for each in pose(filling, task.learned_views)]
+    return [Tile(shaded_picture(each, task.wire.has_rods)[::3, ::3]) for each in pose(filling, task.learned_views)]
 
 
 def _accounts(demonstration: Demonstration, index: int) -> list[Account]:
