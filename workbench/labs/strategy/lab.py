@@ -66,7 +66,7 @@ class StrategyLab(Lab[StrategySettings]):
             controls.box("wb-row", self._control("candidates")),
         )
         studied = Gallery(6)
-        studied.layout.min_height = "8.5em"
+        studied.layout.min_height = "12.5em"
         heading = ipywidgets.Label("The views that she studied").add_class("wb-heading")
         return Layout([side, heading, studied], pages, shown.displays(figures, studied))
 
