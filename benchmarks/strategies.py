@@ -65,12 +65,13 @@ def verdicts(what, tasks):
         row(
             f"{what}: {name} people at 0.9 cm are right", f"{np.mean(shares):.0%}, worst wire {min(shares):.0%}", target
         )
-    for kind, names in (("built-in", BUILT_IN), ("other", OUTSIDERS | STRANGERS)):
+    for kind, names in (("built-in", BUILT_IN), ("other", OUTSIDERS), ("held-out", STRANGERS)):
         worst, name = max((each[name], name) for each in found for name in names)
         target = "≤ 5%" + " (missed)" * int(worst > 0.05)
+        over = sum(each[name] > 0.05 for each in found for name in names)
         row(
             f"{what}: the worst of {len(names)} {kind} 2D strategies is called 3D",
-            f"{worst:.1%}" + f" ({name})" * int(worst > 0),
+            f"{worst:.1%}" + f" ({name}). Over 5% in {over} of {len(found) * len(names)} cases" * bool(over),
             target,
         )
 
@@ -78,8 +79,6 @@ def verdicts(what, tasks):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         times(Path(scratch))
-    verdicts("Six class wires", [class_task(f"unseen {number}") for number in range(6)])
+    verdicts("Twelve class wires", [class_task(f"new {number}") for number in range(12)])
     for kind in ("irregular", "symmetric"):
-        verdicts(
-            f"Three {kind} wires of equal segments", [wb.WireTask(wb.Wire.random(kind, 200 + i)) for i in range(3)]
-        )
+        verdicts(f"Six {kind} wires of equal segments", [wb.WireTask(wb.Wire.random(kind, 500 + i)) for i in range(6)])

@@ -1,7 +1,7 @@
 """2D strategies that are not among the fit's candidates.
 
-Some of the `OUTSIDERS` are like those that trials are chosen against. None of the `STRANGERS` is: if one comes to
-be, move it, and invent another.
+The choice of trials was developed with the `OUTSIDERS` in view, and not the `STRANGERS`. If one of those comes to
+shape it, move it, and invent another.
 """
 
 import numpy as np
@@ -111,10 +111,6 @@ def reaches(images):
     return (centred(images) @ np.array([np.cos(angles), np.sin(angles)])).max(axis=-2)
 
 
-def harmonics(images):
-    return np.abs(np.fft.fft(centred(images) @ [1, 1j]))
-
-
 def third_moments(images):
     x, y = np.moveaxis(centred(images), -1, 0)
     return np.cbrt(np.stack([x**3, x**2 * y, x * y**2, y**3], axis=-1).mean(axis=-2))
@@ -140,10 +136,6 @@ def like_the_cloud(task, images):
     return -(offsets @ np.linalg.inv(np.cov(known.T) + 0.5 * np.eye(known.shape[1])) * offsets).sum(axis=-1)
 
 
-def midpoints(images):
-    return (images[..., 1:, :] + images[..., :-1, :]) / 2
-
-
 def second_nearest(task, images):
     errors = ((separations(images)[..., None, :] - separations(task.templates)) ** 2).sum(axis=-1)
     return -np.sort(errors, axis=-1)[..., 1]
@@ -155,12 +147,8 @@ def each_distance_alone(task, images):
 
 
 OUTSIDERS |= {
-    "between the midpoints": Matches(lambda images: separations(midpoints(images))),
     "outline": Matches(reaches),
-    "harmonics": Matches(harmonics),
     "like the cloud": Rule(like_the_cloud),
-}
-STRANGERS = {
     "second nearest": Rule(second_nearest),
     "each distance alone": Rule(each_distance_alone),
     "third moments": Matches(third_moments),
@@ -168,6 +156,69 @@ STRANGERS = {
     "order of the distances": Matches(lambda images: separations(images).argsort(axis=-1).argsort(axis=-1)),
     "blend of two": Rule(blend_of_two),
     "votes of the parts": Rule(votes_of_the_parts),
+}
+
+
+def enclosed_area(images):
+    following = np.roll(images, 1, axis=-2)
+    return np.sqrt(np.abs((images[..., 0] * following[..., 1] - images[..., 1] * following[..., 0]).sum(-1)))[..., None]
+
+
+def heights_over_the_chord(images):
+    """In a frame that runs from one end to the other."""
+    points = images @ [1, 1j]
+    chord = points[..., -1:] - points[..., :1]
+    aligned = (points - points[..., :1]) * chord.conj() / (np.abs(chord) + 1e-9)
+    return np.concatenate([aligned.real, np.abs(aligned.imag)], axis=-1)
+
+
+def orientation_histogram(images):
+    edges = np.diff(images, axis=-2) @ [1, 1j]
+    tuning = np.cos(np.angle(edges)[..., None] - np.linspace(0, np.pi, 6, endpoint=False)) ** 4
+    return (np.abs(edges)[..., None] * tuning).sum(axis=-2)
+
+
+def worst_vertex(task, images):
+    return -np.linalg.norm(images[..., None, :, :] - both_orders(task), axis=-1).max(axis=-1).min(axis=-1)
+
+
+def halves_apart(task, images):
+    """Each half of the wire looks for its like in any template."""
+    half = Matches(lambda part: separations(part[..., :3, :]))
+    return half.score(task, images) + half.score(task, images[..., ::-1, :])
+
+
+def correlation_of_distances(task, images):
+    seen, known = (each - each.mean(-1, keepdims=True) for each in map(separations, (images, both_orders(task))))
+    return (seen @ known.T / np.linalg.norm(known, axis=-1)).max(axis=-1) / np.linalg.norm(seen, axis=-1)
+
+
+def exemplars(task, images):
+    """Summed similarity, which falls exponentially."""
+    gaps = np.abs(separations(images)[..., None, :] - separations(both_orders(task))).sum(axis=-1)
+    return np.exp(-gaps / 4).sum(axis=-1)
+
+
+OUTSIDERS["orientation histogram"] = Matches(orientation_histogram)
+STRANGERS = {
+    "enclosed area": Matches(enclosed_area),
+    "heights over the chord": Matches(heights_over_the_chord),
+    "convex outline": Matches(lambda images: reaches(images).sum(axis=-1, keepdims=True)),
+    "quadrants": Matches(lambda images: np.tanh(centred(images) / 2).reshape(*images.shape[:-2], -1)),
+    "slopes": Matches(lambda images: np.abs(flat(np.diff(images, axis=-2)))),
+    "worst vertex": Rule(worst_vertex),
+    "halves apart": Rule(halves_apart),
+    "correlation of distances": Rule(correlation_of_distances),
+    "exemplars": Rule(exemplars),
+    "ratios of neighbours": Matches(lambda images: np.diff(np.log(lengths(images) + 0.5))),
+    "nearest neighbours": Matches(
+        lambda images: np.sort(np.linalg.norm(images[..., None, :] - images[..., None, :, :], axis=-1))[..., 1]
+    ),
+    "three favourite views": Rule(
+        lambda task, images: (
+            -((separations(images)[..., None, :] - separations(task.templates[:3])) ** 2).sum(-1).min(-1)
+        )
+    ),
 }
 
 

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from outsiders import OUTSIDERS, STRANGERS, choices_of
+from outsiders import OUTSIDERS, STRANGERS, both_orders, choices_of
 
 import workbench as wb
 from workbench.course import class_task
@@ -13,7 +13,9 @@ from workbench.simulation.fitting.fits import fit_of
 from workbench.simulation.fitting.shares import family_shares
 from workbench.wires.demonstration import STAIRCASE, sittings
 from workbench.wires.inquiry import WireInquiry
+from workbench.wires.observers.blends import Blends, cues_of
 from workbench.wires.observers.catalogue import OBSERVERS
+from workbench.wires.observers.solid import Rough3D2D
 from workbench.wires.strategies import CANDIDATES
 
 CLASSES = ["vision-101", "test"]
@@ -71,24 +73,48 @@ def test_the_true_view_is_on_each_side_as_often():
     assert is_view.sum(axis=0).tolist() == [30, 30]
 
 
-@pytest.mark.parametrize("observer", [wb.Ideal3D2D(), wb.Ideal2D2D()], ids=str)
-def test_intervals_on_the_noise_cover(observer):
+@pytest.mark.parametrize("ideal", [wb.Ideal3D2D, wb.Ideal2D2D])
+@pytest.mark.parametrize("allows_for_it", [True, False])
+@pytest.mark.parametrize("noise", [0.3, 0.6, 0.9])
+def test_intervals_on_the_noise_cover(ideal, allows_for_it, noise):
     task, pairs, hypotheses = design("vision-101")
-    rng, covered = np.random.default_rng(1), []
-    for noise in (0.3, 0.6, 0.9):
-        for choices in choices_of(task, observer, pairs, noise, 50, rng):
-            low, high = fitted(hypotheses, pairs, choices).internal_sd.interval
-            covered.append(low <= noise <= high)
-    assert np.mean(covered) >= 0.9
+    observer = ideal(sigma=np.hypot(noise * allows_for_it, task.target_sd))
+    runs = choices_of(task, observer, pairs, noise, 100, np.random.default_rng(1))
+    low, high = np.transpose([fitted(hypotheses, pairs, choices).internal_sd.interval for choices in runs])
+    assert np.mean((low <= noise) & (noise <= high)) >= 0.9
 
 
-@pytest.mark.parametrize("index", [0, 3])
+def test_finding_the_true_view_two_times_in_three_is_no_sign_of_3d():
+    task, pairs, hypotheses = design("test")
+    true = wb.Ideal3D2D().score(task, pairs).argmax(axis=1)
+    runs = true ^ np.random.default_rng(0).permuted(np.tile(np.arange(60) < 20, (400, 1)), axis=1)
+    assert hypotheses.judged(runs).shares(2)[0] <= 0.05
+
+
+def test_blends_against_a_loop():
+    task, pairs, _ = design("test")
+    blends = Blends(task, 30, np.random.default_rng(0))
+    seen, known = (np.concatenate(cues_of(each)).T for each in (pairs[:, 0], both_orders(task)))
+    for weights, rank, constants, found in zip(
+        blends._weights, blends._ranks, blends._constants, blends.distances(pairs[:, 0]), strict=True
+    ):
+        squares = (seen[:, None] - known[np.isfinite(constants)]) ** 2 @ weights
+        np.testing.assert_allclose(found, np.sort(squares)[:, rank], rtol=1e-3, atol=1e-3)
+
+
+@pytest.mark.parametrize("sigma", [0.05, 0.25, 2])
+def test_the_rough_3d_ideal_is_near_the_exact_one(sigma):
+    task, pairs, _ = design("test")
+    errors = Rough3D2D(sigma).score(task, pairs) - wb.Ideal3D2D(sigma).score(task, pairs)
+    assert np.sqrt(np.mean(errors**2)) < 0.1
+
+
+@pytest.mark.parametrize("index", [0, 1, 4])
 def test_chances_against_plain_simulation(index):
     """At a noise between those that are simulated, and for the 3D ideal with its exact integral."""
     task, pairs, hypotheses = design("test")
-    observer = (
-        wb.Ideal3D2D(sigma=np.hypot(0.8, task.target_sd)) if index == 0 else CANDIDATES[index].with_noise(task, 0.8)
-    )
+    sigma = np.hypot(0.8, task.target_sd)
+    observer = {0: wb.Ideal3D2D(sigma=sigma), 1: wb.Ideal3D2D(), 4: wb.Ideal2D2D(sigma=sigma)}[index]
     plain = choices_of(task, observer, pairs, 0.8, 400, np.random.default_rng(2)).mean(axis=0)
     ours = 0.01 + 0.98 * hypotheses.chances.at([0.8])[index, 0, :, 1]
     assert np.sqrt(np.mean((ours - plain) ** 2)) < 0.05

@@ -1,4 +1,4 @@
-"""Fitting observers to choices between wires, and the images that can tell 2D from 3D."""
+"""Fitting observers to choices between wires, and the pairs from which trials are chosen."""
 
 from functools import cached_property, lru_cache
 
@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 
 from workbench import checks
 from workbench.numerics import Array
-from workbench.numerics.rotations import random_rotations
 from workbench.simulation.asking import preference
 from workbench.simulation.fitting.candidates import Candidate, Observers, families_of
 from workbench.simulation.fitting.chances import Chances, first_wins, noisy_scores
@@ -16,11 +15,12 @@ from workbench.simulation.fitting.greedy import Pool, Rivals
 from workbench.simulation.fitting.inquiry import Inquiry, rivals_among, with_guessing
 from workbench.simulation.observers import is_chooser
 from workbench.wires.observers import catalogue
+from workbench.wires.observers.blends import Blends
 from workbench.wires.observers.protocol import dimensions
 from workbench.wires.observers.protocol import scores as scores_of
 from workbench.wires.strategies import CANDIDATES, DECOYS, THREE_D, TWO_D
 from workbench.wires.task import WireTask
-from workbench.wires.views import project, turned
+from workbench.wires.telling_views import FALSE_VIEWS, TRUE_VIEWS, telling_views
 from workbench.wires.wire import SEGMENT_LENGTH
 
 # In cm, for a wire of the usual size.
@@ -29,8 +29,9 @@ _USUAL_SD = 0.9
 _LEAST_DEPTH = 0.3
 _MOST_RESIZED = 3
 
-_TRUE_VIEWS = 1000
-_FALSE_VIEWS = 3150
+_BLENDS = 600
+_LEAST_DECOY_SHARE = 0.25
+"""If some 2D strategy nearly always chose the false view, others unlike it would find the true one."""
 _PAIRS = 20_000
 _DRAWS = 20
 _SURE_Z = 2.2
@@ -108,8 +109,7 @@ class WireInquiry(Inquiry):
                     f"Trials cannot be chosen for “{each.name}”, whose choices are not of the images alone."
                 )
         rng = checks.generator(seed)
-        true_views = project(self.task.wire.vertices, random_rotations(_TRUE_VIEWS, rng))
-        images = np.concatenate([true_views, self._false_views(rng)]).round(3 - round(np.log10(self._size)))
+        images = telling_views(self.task, self._size, self.usual_sd, rng).round(3 - round(np.log10(self._size)))
         scores = noisy_scores(self.source, candidates, images, np.array([self.usual_sd]), _DRAWS, seed)[:, 0]
         is_usual = candidates is CANDIDATES
         pairs = _promising_pairs(scores, count, rng) if is_usual else _any_pairs(rng)
@@ -118,32 +118,10 @@ class WireInquiry(Inquiry):
         rivals = _usual_rivals() if is_usual else rivals_among(candidates)
         if THREE_D not in families_of(candidates):
             return images, Pool(chances, rivals, pairs)
-        of_decoys = np.array([scores_of(self.task, decoy, images) for decoy in DECOYS])
+        listed = [scores_of(self.task, decoy, images) for decoy in DECOYS]
+        of_decoys = np.concatenate([listed, -Blends(self.task, _BLENDS, rng).distances(images)], dtype=np.float32)
         picks_true = (1 + preference(of_decoys[:, pairs[:, 0]], of_decoys[:, pairs[:, 1]])) / 2
-        return images, Pool(chances, rivals, pairs, picks_true)
-
-    def _false_views(self, rng: np.random.Generator) -> Array:
-        """Images that are like the wire's in some 2D way, but that no view of it gives."""
-        each = _FALSE_VIEWS // 7
-
-        def templates() -> Array:
-            return self.task.templates[rng.integers(len(self.task.templates), size=each)]
-
-        def views() -> Array:
-            return project(self.task.wire.vertices, random_rotations(each, rng))
-
-        def jittered(images: Array, least: float, most: float) -> Array:
-            noise = rng.standard_normal(images.shape)
-            centred = noise - noise.mean(axis=1, keepdims=True)
-            return images + self._size * rng.uniform(least, most, (each, 1, 1)) * centred
-
-        sheared = templates() @ (np.eye(2) + 0.4 * rng.standard_normal((each, 2, 2)))
-        upright = jittered(templates(), 0.7, 1.9)
-        rolled = turned(jittered(templates(), 0.7, 1.9), rng.uniform(0, 2 * np.pi, each))
-        bent = _bent(np.concatenate([templates(), views()]), rng)
-        # Noise mostly lengthens, so without these a false view could be told by one distance that is too long.
-        shrunk = jittered(templates(), 0.3, 1.2) * rng.uniform(0.55, 0.85, (each, 1, 1))
-        return np.concatenate([sheared, upright, rolled, jittered(views(), 1.0, 2.2), bent, shrunk])
+        return images, Pool(chances, rivals, pairs, picks_true, _LEAST_DECOY_SHARE)
 
 
 @lru_cache(maxsize=8)
@@ -178,8 +156,8 @@ def _promising_pairs(scores: Array, count: int, rng: np.random.Generator) -> Arr
         own = scores[_place(name)].astype(np.float32)
         means = own.mean(axis=1)
         variances = own.var(axis=1)
-        lead = means[:_TRUE_VIEWS, None] - means[_TRUE_VIEWS:]
-        return lead / np.sqrt(variances[:_TRUE_VIEWS, None] + variances[_TRUE_VIEWS:] + 1e-12)
+        lead = means[:TRUE_VIEWS, None] - means[TRUE_VIEWS:]
+        return lead / np.sqrt(variances[:TRUE_VIEWS, None] + variances[TRUE_VIEWS:] + 1e-12)
 
     merit = np.minimum(for_true_view(catalogue.IDEAL_3D2D), _SURE_Z)
     merit -= 0.5 * np.maximum(for_true_view(catalogue.IDEAL_2D2D), -2)
@@ -187,17 +165,8 @@ def _promising_pairs(scores: Array, count: int, rng: np.random.Generator) -> Arr
     variety = _VARIETY * max(1, count / 100)
     merit -= variety * np.log(rng.standard_exponential(merit.shape, dtype=np.float32) + 1e-12)
     true, false = np.unravel_index(np.argpartition(-merit.ravel(), _PAIRS)[:_PAIRS], merit.shape)
-    return np.column_stack([true, _TRUE_VIEWS + false])
+    return np.column_stack([true, TRUE_VIEWS + false])
 
 
 def _any_pairs(rng: np.random.Generator) -> Array:
-    return rng.integers([0, _TRUE_VIEWS], [_TRUE_VIEWS, _TRUE_VIEWS + _FALSE_VIEWS], (_PAIRS, 2))
-
-
-def _bent(images: Array, rng: np.random.Generator) -> Array:
-    """With each segment turned a little, and its length kept."""
-    segments = np.diff(images @ [1, 1j], axis=1)
-    points = np.cumsum(segments * np.exp(0.5j * rng.standard_normal(segments.shape)), axis=1)
-    points = np.column_stack([np.zeros(len(images)), points])
-    points -= points.mean(axis=1, keepdims=True)
-    return np.stack([points.real, points.imag], axis=-1)
+    return rng.integers([0, TRUE_VIEWS], [TRUE_VIEWS, TRUE_VIEWS + FALSE_VIEWS], (_PAIRS, 2))

@@ -7,9 +7,12 @@ from workbench.wires.observers import catalogue, cues
 from workbench.wires.observers.affine import AffineIdeal
 from workbench.wires.observers.cues import CueMatcher, Preference
 from workbench.wires.observers.matching import AffineNearestNeighbor
+from workbench.wires.observers.solid import Rough3D2D
 
 THREE_D = "3D"
 TWO_D = "2D"
+_IMITATION = 0.2
+"""A 2D strategy that nobody thought of may find the true view six times in ten, so that is no sign of 3D."""
 
 
 def _built_in(name: str) -> Candidate:
@@ -22,8 +25,15 @@ def _led_by(ideal: str, *others: Candidate) -> tuple[Candidate, ...]:
     return replace(_built_in(ideal), weight=len(others)), *others
 
 
+def _solid(candidate: Candidate, weight: float) -> Candidate:
+    return replace(candidate, weight=weight, imitation=_IMITATION)
+
+
 CANDIDATES = (
-    *_led_by(catalogue.IDEAL_3D2D, _built_in(catalogue.LINEAR_COMBINATION), _built_in(catalogue.POLYNOMIAL)),
+    _solid(_built_in(catalogue.IDEAL_3D2D), weight=3),
+    _solid(Candidate("3D/2D, blind to her noise", THREE_D, Rough3D2D(), knows_her_noise=False), weight=3),
+    _solid(_built_in(catalogue.LINEAR_COMBINATION), weight=1),
+    _solid(_built_in(catalogue.POLYNOMIAL), weight=1),
     *_led_by(
         catalogue.IDEAL_2D2D,
         replace(_built_in(catalogue.PAPER_AFFINE), knows_her_noise=False),
@@ -41,6 +51,8 @@ CANDIDATES = (
         Candidate("All distances", TWO_D, CueMatcher("distances")),
         Candidate("Longest distances", TWO_D, CueMatcher("distances", "ratio", either_end=False)),
         Candidate("Cloud of distances", TWO_D, CueMatcher("distances", "cloud", either_end=False)),
+        Candidate("Between midpoints", TWO_D, CueMatcher("distances between midpoints")),
+        Candidate("Harmonics", TWO_D, CueMatcher("harmonics")),
         _built_in(catalogue.CONTROL),
     ),
 )

@@ -23,7 +23,8 @@ class Candidate:
     """An observer, its name, and the family that a verdict would name.
 
     One that ``knows_her_noise`` allows for a person's internal noise in its own assumptions, if it can. Its
-    ``weight`` is its share of its family's prior, relative to the others.
+    ``weight`` is its share of its family's prior, relative to the others. An observer that was not tried may happen to
+    follow it on a share ``imitation`` of the trials, and a verdict for its family must rule that out.
     """
 
     name: str
@@ -31,6 +32,7 @@ class Candidate:
     observer: Observer
     knows_her_noise: bool = True
     weight: float = 1
+    imitation: float = 0
 
     def with_noise(self, task: Task, internal_sd: float) -> Observer:
         """The observer of a person who has this much noise, which a Bayesian one would allow for."""

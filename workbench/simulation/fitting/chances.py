@@ -21,7 +21,7 @@ from workbench.simulation.protocols import Observer, Task
 from workbench.simulation.sources import ObserverRun, TrialSource
 
 _DRAWS_IN_ALL = 2880
-_DRAWS_OF_AN_IMAGE = (32, 48)
+_DRAWS_OF_AN_IMAGE = (24, 48)
 """The fewest and the most. Two images' draws are compared in every way, so that few are needed."""
 _DRAWS_OF_A_TRIAL = (64, 1000)
 _NUMBERS_IN_ALL = 30_000_000

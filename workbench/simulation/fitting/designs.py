@@ -116,7 +116,7 @@ def choose_trials(
     """The trials on which some observers disagree most, balanced for side. Show them with no feedback.
 
     For wires, one image of each trial is a true view and the other is like the wire only in 2D ways. Draw both flat.
-    The trials are also picked so that over a hundred other 2D strategies find the true view only by chance.
+    The trials are also picked so that hundreds of other 2D strategies find the true view little more than by chance.
 
     Parameters
     ----------

@@ -37,6 +37,8 @@ class Finding(enum.IntEnum):
     OBSTACLE = enum.auto()
     """The task itself cannot tell the families apart."""
     TOO_CLOSE = enum.auto()
+    COULD_BE_IMITATION = enum.auto()
+    """The agreement is loose enough to come from an observer that was not tried."""
 
 
 class Verdicts(NamedTuple):
@@ -82,6 +84,13 @@ class Hypotheses:
     def logs(self) -> Array:
         """Their logs."""
         return np.log(self.probabilities)
+
+    @cached_property
+    def _imitation_logs(self) -> Array:
+        """Of one who follows a candidate on a share of the trials and is otherwise at chance, (candidates, choices)."""
+        shares = np.array([each.imitation for each in self.candidates])[:, None, None]
+        surest = self.chances.values[:, 0]
+        return np.log(shares * surest + (1 - shares) / surest.shape[-1]).reshape(len(surest), -1)
 
     @cached_property
     def log_prior(self) -> Array:
@@ -141,6 +150,9 @@ class Hypotheses:
         # Against the best outsider and not their mean: then none of them passes more often than one time in DECISIVE.
         log_factors = leading - np.where(is_inside, -np.inf, evidence).max(axis=0)
         guessing = guessing_evidence(chosen.reshape(runs, trials, -1).sum(axis=1))
+        imitation = np.where(is_inside, self._imitation_logs[:, : trials * alternatives] @ chosen.T, -np.inf).max(
+            axis=0
+        )
         best_cells = np.where(is_inside.repeat(len(flat) // len(evidence), axis=0), flat, -np.inf).argmax(axis=0)
         misfit = self.misfit(best_cells, flat[best_cells, np.arange(runs)], trials)
         reasons = {
@@ -149,6 +161,7 @@ class Hypotheses:
             Finding.POOR_FIT: misfit < _LEAST_ADEQUATE_Z,
             Finding.ONE_FAMILY: np.full(runs, len(self.groups) == 1),
             Finding.TOO_CLOSE: log_factors < math.log(DECISIVE),
+            Finding.COULD_BE_IMITATION: leading - imitation < math.log(DECISIVE),
         }
         return Verdicts(np.select(list(reasons.values()), list(reasons), Finding.DECIDED), leaders, log_factors)
 

@@ -24,6 +24,9 @@ from workbench.simulation.tables import RecordedTable
 MOST_TRIALS = 5000
 _MOST_CHANCES = 400_000
 _LARGEST_ODDS_SHOWN = 1000
+_PLAUSIBLE = 0.1
+_LEAST_LIKELIHOOD = math.exp(-2.5)
+"""Relative to the highest, inside the interval. The large-sample value, e^−1.92, covers too seldom with few errors."""
 
 
 class ByCandidate(NamedTuple):
@@ -120,11 +123,18 @@ class ObserverFit(Result):
 
     @property
     def internal_sd(self) -> Estimate:
-        """Her internal noise in the unit of the stimuli, over all the candidates."""
+        """Her internal noise in the unit of the stimuli, over all the candidates.
+
+        The interval holds that of each candidate that is more than 10% probable, since she may be any of them.
+        """
         if self.finding in (Finding.TOO_FEW, Finding.COULD_BE_GUESSING, Finding.POOR_FIT):
             return Estimate.unknown("no observer tried explains the choices")
         weights = softmax(self._by_candidate.evidence + np.log(prior_of(self.candidates)[:-1]))
-        return _noise_from(weights @ self._by_candidate.noises, self._noise_edges)
+        overall = weights @ self._by_candidate.noises
+        plausible = self._by_candidate.noises[weights > _PLAUSIBLE]
+        found = [_noise_from(masses, self._noise_edges) for masses in (overall, *plausible)]
+        lows, highs = zip(*(each.interval for each in found), strict=True)
+        return Estimate(found[0].value, (min(lows), max(highs)))
 
     def table(self) -> pd.DataFrame:
         """Every observer's fit.
@@ -207,6 +217,9 @@ class ObserverFit(Result):
             Finding.POOR_FIT: f"even the closest observer, “{self.best}”, fits {choices} poorly",
             Finding.ONE_FAMILY: f"only one kind of observer was tried. The closest to {choices} is “{self.best}”",
             Finding.TOO_CLOSE: f"observers of different kinds explain {choices} about as well as each other",
+            Finding.COULD_BE_IMITATION: (
+                f"“{self.best}” is the closest to {choices}, but so loosely that an observer not tried could do as well"
+            ),
         }
         return f"Undecided: {reasons[self.finding]}."
 
@@ -240,7 +253,7 @@ def fit_observers(
         The index of the alternative chosen on each trial, from 0. A missing one, None or NaN, is left out.
     observers
         A list, or a mapping from names to them. Each has its ``family`` attribute, or is a family of its own. For
-        wires the default is three 3D observers and a wide 2D family. Guessing is always tried too.
+        wires the default is four 3D observers and a wide 2D family. Guessing is always tried too.
     seed
         Fixes the noise with which the chances are simulated.
 
@@ -342,7 +355,12 @@ def _quantiles(masses: Array, edges: Array) -> Estimate:
 
 
 def _noise_from(masses: Array, edges: Array) -> Estimate:
-    """An end that falls in the grid's last cell is open."""
+    """The interval holds the likelihood's too, since small noises all look alike and would crowd out the larger.
+
+    An end that falls in the grid's first or last cell is open.
+    """
     found = _quantiles(masses, edges)
-    low, high = found.interval
+    likely = np.flatnonzero(masses >= _LEAST_LIKELIHOOD * masses.max())
+    low = min(found.interval[0], float(edges[likely[0]]) if likely[0] else 0.0)
+    high = max(found.interval[1], float(edges[likely[-1] + 1]))
     return Estimate(found.value, (low, math.inf if high > edges[-2] else high))

@@ -13,9 +13,13 @@ from scipy.special import softmax
 from workbench.numerics import Array
 
 _LAPSES = 0.04
-_DECOY_WEIGHT = 0.2
-_DECOY_RATE = 1.0
+_DECOY_WEIGHT = 0.35
+_DECOY_RATE = 0.5
 """A decoy's weight grows by e to this power with each trial on which it passes."""
+_PACE = 0.085
+"""The fall of the worst log bound with each trial that gives a verdict in about sixty."""
+_LEEWAY = (-0.7, 1.0)
+"""In logs, how much less weight the decoys may get while the picks are behind that pace, and how much more if ahead."""
 
 
 class Rivals(NamedTuple):
@@ -40,12 +44,15 @@ class Pool(NamedTuple):
     decoys
         For some further observers, 1 where one passes for the family that it must not be taken for, and 0 where
         it does not, (decoys, trials). Picks keep each one's share low.
+    least_share
+        A share this low is avoided as much as one of a half.
     """
 
     chances: Array
     rivals: Sequence[Rivals]
     parts: Array
     decoys: Array | None = None
+    least_share: float = 0
 
 
 def most_telling(pool: Pool, count: int) -> Array:
@@ -58,8 +65,11 @@ def most_telling(pool: Pool, count: int) -> Array:
     is_used = np.zeros(pool.parts.max() + 1, bool)
     is_spent = np.zeros(len(pool.parts), bool)
     picks = []
-    for _ in range(count):
-        costs = softmax(log_bounds) @ overlaps + _DECOY_WEIGHT * softmax(_DECOY_RATE * passes) @ decoys
+    for done in range(count):
+        surpluses, shortfalls = softmax(_DECOY_RATE * np.array([passes, done * (0.5 + pool.least_share) - passes]))
+        lead = -log_bounds.max() - _PACE * done
+        decoy_weight = _DECOY_WEIGHT * np.exp(np.clip(2 * lead, *_LEEWAY))
+        costs = softmax(log_bounds) @ overlaps + decoy_weight * (surpluses - shortfalls) @ decoys
         pick = int(np.where(is_spent, np.inf, costs).argmin())
         picks.append(pick)
         log_bounds += np.log(overlaps[:, pick])

@@ -78,6 +78,14 @@ def outline(points: Array) -> Array:
     return np.array([(offsets * np.exp(0.25j * np.pi * step)).real.max(axis=0) for step in range(8)])
 
 
+def orientation_energies(points: Array) -> Array:
+    """The length of wire that each of eight broadly tuned orientation channels sees."""
+    segments = np.diff(points, axis=0)
+    lengths = np.abs(segments) + _TINY
+    along = [(segments * np.exp(0.125j * np.pi * step)).real for step in range(8)]
+    return np.array([(np.square(part**2) / lengths**3).sum(axis=0) for part in along])
+
+
 CUES: dict[str, Cue] = {
     "places": lambda points: np.concatenate([points.real, points.imag]),
     "places across": lambda points: points.real,
@@ -98,6 +106,7 @@ CUES: dict[str, Cue] = {
     "radii": radii,
     "spreads": spreads,
     "outline": outline,
+    "orientation energies": orientation_energies,
     "harmonics": lambda points: np.abs(np.fft.fft(points, axis=0)[1:]),
     "extents": lambda points: np.array([np.ptp(points.real, axis=0), np.ptp(points.imag, axis=0)]),
 }
@@ -181,12 +190,12 @@ class CueMatcher:
     def score(self, task: WireTask, images: ArrayLike) -> Array:
         """(..., n, 2) to (...)."""
         cue = CUES[self.cue]
-        orders = [cue(_as_points(templates)) for templates in (task.templates, task.templates[:, ::-1])]
+        orders = [cue(as_points(templates)) for templates in (task.templates, task.templates[:, ::-1])]
         orders = orders if self.either_end else orders[:1]
         distance = _DISTANCES[self.against]
 
         def of_block(block: Array) -> Array:
-            seen = cue(_as_points(block))
+            seen = cue(as_points(block))
             return -np.min([distance(known, seen) for known in orders], axis=0)
 
         return in_blocks(of_block, len(task.templates) // 4 + 1, task.check_stimuli(images))
@@ -203,10 +212,11 @@ class Preference:
 
     def score(self, task: WireTask, images: ArrayLike) -> Array:
         """(..., n, 2) to (...)."""
-        return self.sign * in_blocks(lambda block: TRAITS[self.trait](_as_points(block)), 4, task.check_stimuli(images))
+        return self.sign * in_blocks(lambda block: TRAITS[self.trait](as_points(block)), 4, task.check_stimuli(images))
 
 
-def _as_points(images: Array) -> Array:
+def as_points(images: Array) -> Array:
+    """Images (k, n, 2) as complex points, (n, k)."""
     return np.ascontiguousarray(np.ascontiguousarray(images).view(complex)[..., 0].T)
 
 

@@ -44,7 +44,7 @@ class Ideal3D2D(_KnowsTheWire):
 
     def allowing_for(self, task: WireTask, internal_sd: float) -> "Ideal3D2D":
         """The observer of a person who knows that she has this much noise of her own."""
-        return _Rough3D2D(self.sigma or math.hypot(task.target_sd, internal_sd))
+        return Rough3D2D(self.sigma or math.hypot(task.target_sd, internal_sd))
 
     def score(self, task: WireTask, images: ArrayLike) -> Array:
         """The log likelihood of images: (..., n, 2) to (...)."""
@@ -64,7 +64,9 @@ class Ideal3D2D(_KnowsTheWire):
         return Explanation(None, fits[energies(fits - image).argmin()], "the most probable view of the 3D wire")
 
 
-class _Rough3D2D(Ideal3D2D):
+class Rough3D2D(Ideal3D2D):
+    """The same in a fifth of the time, for simulating people, whose noise hides the difference."""
+
     _accuracy = ROUGH
 
 

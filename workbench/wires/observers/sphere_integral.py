@@ -37,17 +37,20 @@ class Accuracy(NamedTuple):
         In nats below the peak, past which a cell may be dropped.
     fewest_rows
         Of the grid.
+    precision
+        Of the sums.
     """
 
     spacing: float
     cutoff: float
     fewest_rows: int
+    precision: str
 
 
-EXACT = Accuracy(spacing=1.5, cutoff=9, fewest_rows=32)
+EXACT = Accuracy(spacing=1.5, cutoff=9, fewest_rows=32, precision="float64")
 """To 1e-3 in the log."""
-ROUGH = Accuracy(spacing=2.6, cutoff=1, fewest_rows=8)
-"""To about 0.03, where noise moves a score by a hundred times that."""
+ROUGH = Accuracy(spacing=4.2, cutoff=1, fewest_rows=8, precision="float32")
+"""To about 0.05, where noise moves a score by fifty times that."""
 
 _SIZES = np.array([base * 4**depth for depth in range(1, 9) for base in range(2, 8)][:-5])
 """The numbers of latitudes on offer, 8 to 131,072."""
@@ -81,8 +84,8 @@ def integrate_views(vertices: Array, images: Array, sigma: float, accuracy: Accu
     spreads, axes = np.linalg.eigh(vertices.T @ vertices / sigma**2)
     axes[:, 0] *= np.linalg.det(axes)
     aligned = vertices @ axes / sigma**2
-    both_orders = [images.mT @ aligned, images.mT @ aligned[::-1]]
-    products = np.ascontiguousarray(np.stack(both_orders, axis=1))
+    both_orders = np.array([aligned, aligned[::-1]])
+    products = np.ascontiguousarray(np.einsum("kni,onj->koij", images, both_orders, optimize=True))
     choices, meridians = _fine_enough(products, spreads, accuracy)
     if choices.max(initial=0) == len(_SIZES):
         raise ValueError(f"sigma = {sigma:g} cm is too small to integrate over views of this size. Raise it.")
@@ -92,8 +95,10 @@ def integrate_views(vertices: Array, images: Array, sigma: float, accuracy: Accu
     directions = np.empty((len(images), 3))
     for size, few in set(zip(sizes.tolist(), meridians.tolist(), strict=True)):
         group = (sizes == size) & (meridians == few)
-        logs[group], directions[group] = _integrate(products[group], spreads, _grid(size, few), float(accuracy.cutoff))
-    energy = (images**2).sum(axis=(1, 2)) / sigma**2 + spreads.sum()
+        grid = _grid(size, few, accuracy.precision)
+        terms = (products[group].astype(accuracy.precision), spreads.astype(accuracy.precision))
+        logs[group], directions[group] = _integrate(*terms, grid, float(accuracy.cutoff))
+    energy = np.einsum("kij,kij->k", images, images) / sigma**2 + spreads.sum()
     log_normaliser = len(vertices) * math.log(2 * math.pi * sigma**2)
     return logs - energy / 2 - log_normaliser, directions @ axes.T
 
@@ -112,12 +117,12 @@ def _fine_enough(products: Array, spreads: Array, accuracy: Accuracy) -> tuple[A
 
 def _singular_sum_bound(products: Array) -> Array:
     """A bound on the sum of the two singular values of [c d], in either order."""
-    squares = (products**2).sum(axis=(2, 3))
-    return np.sqrt(2 * squares.max(axis=1))
+    by_order = np.einsum("koij,koij->ok", products, products)
+    return np.sqrt(2 * np.maximum(*by_order))
 
 
-@lru_cache(maxsize=16)
-def _grid(size: int, meridians: int) -> _Grid:
+@lru_cache(maxsize=32)
+def _grid(size: int, meridians: int, precision: str) -> _Grid:
     rows = []
     columns = []
     parents = []
@@ -139,8 +144,8 @@ def _grid(size: int, meridians: int) -> _Grid:
         columns.append(column_lanes.swapaxes(0, 1))
         count //= 4
         parents.append(count)
-    all_rows = np.ascontiguousarray(np.concatenate(rows[::-1]))
-    all_columns = np.ascontiguousarray(np.concatenate(columns[::-1]))
+    all_rows = np.ascontiguousarray(np.concatenate(rows[::-1]), precision)
+    all_columns = np.ascontiguousarray(np.concatenate(columns[::-1]), precision)
     return _Grid(all_rows, all_columns, np.array(parents[::-1]), meridians)
 
 
@@ -171,7 +176,7 @@ def _integrate(products: Array, spreads: Array, grid: _Grid, least_cutoff: float
             side = math.pi / (4 * parents)
             cells = _promising_children(cells, products[image], spreads, grid, offset, side, cutoff)
             offset += parents
-        logs[image] = _sum_leaves(cells, products[image], spreads, grid, offset, directions[image])
+        logs[image] = _sum_leaves(cells, products[image], spreads, grid, offset, cutoff, directions[image])
     return logs, directions
 
 
@@ -220,7 +225,7 @@ def _promising_children(
     cells: Array, products: Array, spreads: Array, grid: _Grid, offset: int, side: float, cutoff: float
 ) -> Array:
     """Split cells (order, row, column), and keep the children in which g can come near its best."""
-    bounds = np.empty(len(cells) * LANES)
+    bounds = np.empty(len(cells) * LANES, spreads.dtype)
     best = full(spreads, -np.inf)
     reach = side / math.sqrt(2)
     for k in range(len(cells)):
@@ -247,23 +252,28 @@ def _promising_children(
 
 
 @inlined
-def _sum_leaves(cells: Array, products: Array, spreads: Array, grid: _Grid, offset: int, direction: Array) -> float:
+def _sum_leaves(
+    cells: Array, products: Array, spreads: Array, grid: _Grid, offset: int, cutoff: float, direction: Array
+) -> float:
     """The log of the weighted sum over the children of these cells. It also writes the best direction."""
-    top = -np.inf
-    mass = full(spreads, 0)
-    best_cell = np.empty((4, LANES))
+    exponents = np.empty(len(cells) * LANES, spreads.dtype)
+    radii = np.empty(len(cells) * LANES, spreads.dtype)
+    peaks = np.empty(len(cells))
     for k in range(len(cells)):
         x, y, z = _directions(grid, offset, cells[k, _ROW], cells[k, _COLUMN])
         g, rho, _, _, _ = _exponent(products, cells[k, _ORDER], spreads, x, y, z)
-        if largest(g) > top:
-            mass = mass * math.exp(top - largest(g))
-            top = largest(g)
-            for row, values in enumerate((x, y, z, g)):
-                store(best_cell, row * LANES, values)
-        weight = load(grid.rows, LANES * (3 * (offset + cells[k, _ROW]) + _WEIGHT))
-        mass += weight * exp(g - top) * i0e(rho)
-    best_g = best_cell[-1]
-    best_lane = best_g.argmax()
-    for axis in range(3):
-        direction[axis] = best_cell[axis, best_lane]
+        store(exponents, k * LANES, g)
+        store(radii, k * LANES, rho)
+        peaks[k] = largest(g)
+    best = peaks.argmax()
+    top = peaks[best]
+    mass = full(spreads, 0)
+    for k in range(len(cells)):
+        if peaks[k] > top - cutoff:
+            weight = load(grid.rows, LANES * (3 * (offset + cells[k, _ROW]) + _WEIGHT))
+            mass += weight * exp(load(exponents, k * LANES) - top) * i0e(load(radii, k * LANES))
+    best_lane = exponents[best * LANES : (best + 1) * LANES].argmax()
+    for axis, values in enumerate(_directions(grid, offset, cells[best, _ROW], cells[best, _COLUMN])):
+        store(radii, 0, values)
+        direction[axis] = radii[best_lane]
     return top + math.log(total(mass) / 2)
