@@ -16,9 +16,11 @@ dependencies:
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2
+  - pillow>=10.1
   - platformdirs>=4.0
   - plotly>=6.0
   - pythreejs>=2.4.2
+  - scikit-learn>=1.5
   - scipy>=1.15
   - tqdm>=4.66
   - trimesh>=4.6

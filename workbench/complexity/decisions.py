@@ -8,9 +8,10 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 
 from workbench.complexity.design import Design
-from workbench.complexity.evidence import LADDER, LOG_ZERO, Evidence, log_add
+from workbench.complexity.evidence import LADDER, Evidence, log_add
 from workbench.numerics import Array, kernel
 from workbench.numerics.lanes import LANES, full, load, maximum, total, where
+from workbench.numerics.template_sums import LOG_ZERO
 
 RULES = ("ideal", "nearest")
 SNRS = np.geomspace(LADDER[0], LADDER[-1], 1852)

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -87,6 +87,11 @@ class Settings(Declared):
         """The numbers of views of the f-tasks: 8, 16, 32 and so on, and the largest."""
         return [*(2**k for k in range(3, (int(self.max_views) - 1).bit_length())), int(self.max_views)]
 
+    @property
+    def tested_views(self) -> int:
+        """The first views of each object, among which the test sets and their smallest tasks lie."""
+        return 1 << (TEST_VIEWS * self.test_sets - 1).bit_length()
+
 
 class Objects:
     """Checked meshes with their names. Two collections are equal if they would give the same images."""
@@ -109,6 +114,11 @@ class Objects:
         self.digest = hashlib.sha256(
             b"".join(part.tobytes() for each in self.surfaces for part in each[:2])
         ).hexdigest()
+
+    @property
+    def nbytes(self) -> int:
+        """About what it takes to send them to another process."""
+        return sum(2 * surface.points.nbytes for surface in self.surfaces)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -153,6 +163,11 @@ class Design:
         """The length of a tiled image."""
         return tiled_pixels(self.settings.camera.size)
 
+    @property
+    def zero(self) -> int:
+        """The background's grey level."""
+        return 0
+
     @cached_property
     def priors(self) -> Array:
         """Each object's probability."""
@@ -180,7 +195,13 @@ class Design:
 
     def images(self, index: int, start: int, stop: int) -> Array:
         """Those views' tiled images."""
-        return self.settings.camera.tiled(self.objects.surfaces[index], self.views(index, start, stop))
+        return next(self.blocks(index, start, stop, stop - start))
+
+    def blocks(self, index: int, start: int, stop: int, length: int) -> Iterator[Array]:
+        """The same, so many at a time."""
+        views = self.views(index, start, stop)
+        for first in range(0, len(views), length):
+            yield self.settings.camera.tiled(self.objects.surfaces[index], views[first : first + length])
 
     def test_images(self) -> Array:
         """(test sets, entries, pixels)."""
@@ -198,20 +219,19 @@ class Design:
             )
         return patterns
 
-
-def indistinguishable(design: Design) -> str:
-    """Why the task has no answer, if two objects look the same from every side or one is never seen."""
-    views = design.views(0, 0, TEST_VIEWS)
-    camera = design.settings.camera
-    names = design.objects.names
-    images = [camera.tiled(surface, views).ravel().astype(np.float32) for surface in design.objects.surfaces]
-    for second, image in enumerate(images):
-        if not image.any():
-            return f"{names[second]} is black in its images: it is too small beside the others, or unlit"
-        for first in range(second):
-            if np.square(image - images[first]).sum() <= 1e-6 * np.square(image).sum():
-                return f"{names[first]} and {names[second]} cannot be told apart"
-    return ""
+    def obstacle(self) -> str:
+        """Why the task has no answer, if two objects look the same from every side or one is never seen."""
+        views = self.views(0, 0, TEST_VIEWS)
+        camera = self.settings.camera
+        names = self.objects.names
+        images = [camera.tiled(surface, views).ravel().astype(np.float32) for surface in self.objects.surfaces]
+        for second, image in enumerate(images):
+            if not image.any():
+                return f"{names[second]} is black in its images: it is too small beside the others, or unlit"
+            for first in range(second):
+                if np.square(image - images[first]).sum() <= 1e-6 * np.square(image).sum():
+                    return f"{names[first]} and {names[second]} cannot be told apart"
+        return ""
 
 
 def _drawn(view_range: str, rng: np.random.Generator) -> Array:

@@ -1,14 +1,9 @@
 """Eq. 1 on every trial of an experiment, summed over some of one object's templates.
 
-For the stimulus aX + σN and s = a/σ, the log likelihood of a template T, less that of X itself, is
-
-    −s² ‖T − X‖²/2 + s N·(T − X).
-
-Both parts are exact integer products. The sum over templates is kept at a fixed ladder of signal-to-noise
-ratios, s² × the mean energy of the test views, and is smooth enough in s to be interpolated between them.
+Both parts of each term, ‖T − X‖² and N·(T − X), are exact integer products. The sum is kept at a fixed ladder of
+signal-to-noise ratios, s² × the mean energy of the test views, and is smooth enough in s to be interpolated.
 """
 
-import math
 import threading
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,26 +11,18 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.complexity.design import NOISE_STEPS, TEST_VIEWS, Design
-from workbench.numerics import Array, inlined, kernel
+from workbench.numerics import Array, kernel
 from workbench.numerics.byte_products import STRIP, pack, products
-from workbench.numerics.lanes import LANES, Lanes, bits, full, load, maximum, padded, store
-from workbench.numerics.special import rough_exp2
+from workbench.numerics.lanes import LANES, full, load, padded, store
+from workbench.numerics.template_sums import DISTANCE, LEFT_OUT, NOISE, template_sum
 
 LADDER = np.r_[0.01, 0.15, 0.6, 1.5, 3 * 1.5 ** np.arange(14), 1e3, 2e3, 4e3, 1e4, 3e4, 1.5e5, 1e6]
 """The signal-to-noise ratios at which evidence is kept."""
 _FIRST_SPARSE_RUNG = int(np.searchsorted(LADDER, 700))
-_NEGLIGIBLE = 14.0
-"""Terms this many nats below the largest do not show in a sum."""
 _BLOCK = 256
 """The number of views that are rendered at once."""
-_LEFT_OUT = 1e20
-"""The distance that takes a template out of a sum."""
 _MID_GREY = 128
 """Taken from a test image, it leaves signed bytes."""
-LOG_ZERO = -1e35
-"""It stands for −∞, and fits single precision."""
-# The middle axis of `near` in `_sums`.
-_DISTANCE, _NOISE = range(2)
 _building = threading.Lock()
 
 
@@ -103,11 +90,9 @@ def chunk_evidence(design: Design, index: int, start: int, stop: int) -> Evidenc
     """The evidence of a range of one object's views. This is the unit of work that goes to other cores."""
     probes = probes_of(design)
     firsts = np.zeros(design.settings.test_sets, int)
-    views = design.views(index, start, stop)
     found = None
-    for first in range(0, len(views), _BLOCK):
-        images = design.settings.camera.tiled(design.objects.surfaces[index], views[first : first + _BLOCK])
-        comparison = _compared(images, probes, index, start + first, len(design.objects))
+    for number, images in enumerate(design.blocks(index, start, stop, _BLOCK)):
+        comparison = _compared(images, probes, index, start + number * _BLOCK, len(design.objects))
         part = evidence_in(comparison, probes, firsts, len(images))
         found = part if found is None else found.joined(part)
     assert found is not None
@@ -121,7 +106,7 @@ def _probes(design: Design) -> Probes:
     flat = tests.reshape(-1, design.pixels)
     signed = (flat ^ _MID_GREY).view(np.int8)
     packed = pack(np.concatenate([design.noise(trials), signed]))
-    dots, _, energies = products(flat, packed)
+    dots, sums, energies = products(flat, packed)
 
     sets, entries = tests.shape[:2]
     with_noise = dots.swapaxes(0, 1).reshape(sets, entries, -1)
@@ -129,10 +114,10 @@ def _probes(design: Design) -> Probes:
     own_noise = np.zeros((sets, padded(trials)), np.float32)
     own_noise[:, :trials] = with_noise[each_set, design.shown, np.arange(trials)] / NOISE_STEPS
 
-    energies = energies.reshape(sets, entries)
-    mean_energy = energies.reshape(sets, TEST_VIEWS, -1).mean(axis=1) @ design.priors
+    of_contrasts = energies - 2 * design.zero * sums + design.zero**2 * design.pixels
+    mean_energy = of_contrasts.reshape(sets, TEST_VIEWS, -1).mean(axis=1) @ design.priors
     gains = np.sqrt(LADDER / np.maximum(mean_energy, 1)[:, None])
-    return Probes(packed, energies, own_noise, gains, trials)
+    return Probes(packed, energies.reshape(sets, entries), own_noise, gains, trials)
 
 
 def _compared(images: Array, probes: Probes, index: int, start: int, objects: int) -> Comparison:
@@ -164,7 +149,7 @@ def _distances(
             view = start + t
             if view // TEST_VIEWS == k:
                 own_entry = view % TEST_VIEWS * objects + index
-                distances[t, k, own_entry] = _LEFT_OUT
+                distances[t, k, own_entry] = LEFT_OUT
             for entry in range(LANES):
                 distances[t, k, entries + entry] = distances[t, k, entry]
     return distances, noise
@@ -187,31 +172,12 @@ def _sums(comparison: Comparison, own_noise: Array, gains: Array, firsts: Array,
             for t in range(count):
                 template = firsts[k] + t
                 distance = load(distances, (template * sets + k) * width + entry)
-                store(near, (2 * t + _DISTANCE) * LANES, distance)
+                store(near, (2 * t + DISTANCE) * LANES, distance)
                 with_noise = load(noise, template * trials + trial)
-                store(near, (2 * t + _NOISE) * LANES, with_noise - own)
+                store(near, (2 * t + NOISE) * LANES, with_noise - own)
             for rung in range(rungs):
-                s = gains[k, rung]
-                top = full(best, LOG_ZERO)
-                total = full(best, 0)
-                half = full(best, -0.5 * s)
-                in_bits = full(best, s / math.log(2))
-                for t in range(count):
-                    top = maximum(top, _term(near, t, half))
-                rounding = 1e-6 * maximum(top, 0 - top)
-                floor = top - (_NEGLIGIBLE / s + rounding)
-                for t in range(count):
-                    term = _term(near, t, half)
-                    # High on the ladder nearly every term is negligible. Lower down, asking would cost more.
-                    if rung < _FIRST_SPARSE_RUNG or bits(term > floor):
-                        total += rough_exp2(in_bits * (term - top))
+                top, total = template_sum(near, 0, count, full(best, gains[k, rung]), rung >= _FIRST_SPARSE_RUNG)
                 place = (k * rungs + rung) * trials + trial
-                store(best, place, s * top)
+                store(best, place, top)
                 store(mass, place, total)
     return best, mass
-
-
-@inlined
-def _term(near: Array, t: int, half: Lanes) -> Lanes:
-    """Template t's log likelihood over s, where ``half`` is −s/2."""
-    return half * load(near, (2 * t + _DISTANCE) * LANES) + load(near, (2 * t + _NOISE) * LANES)

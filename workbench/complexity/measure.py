@@ -1,6 +1,6 @@
 """Measuring view complexity. Views are rendered, folded into running sums and dropped, so memory does not grow."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import closing
 
@@ -9,8 +9,9 @@ import trimesh
 from numpy.typing import ArrayLike
 
 from workbench.complexity.decisions import RULES, SNRS, accuracies
-from workbench.complexity.design import CHUNK, PAPER_MAX_VIEWS, TEST_VIEWS, Design, Objects, Settings, indistinguishable
+from workbench.complexity.design import CHUNK, PAPER_MAX_VIEWS, TEST_VIEWS, Design, Objects, Settings
 from workbench.complexity.evidence import Evidence, chunk_evidence, compare, evidence_in, probes_of
+from workbench.complexity.prerendered import PrerenderedDesign
 from workbench.complexity.results import ComplexityResult
 from workbench.numerics import Array
 from workbench.parallel import in_order
@@ -21,7 +22,7 @@ Progress = Generator[tuple[float, ComplexityResult | None], None, None]
 
 
 def view_complexity(
-    objects: Iterable[trimesh.Trimesh],
+    objects: Iterable[trimesh.Trimesh] | Mapping[str, ArrayLike],
     max_views: int = PAPER_MAX_VIEWS,
     trials: int = 600,
     seed: int = 0,
@@ -41,7 +42,8 @@ def view_complexity(
     Parameters
     ----------
     objects
-        2 to 100 meshes, from `object_set` or `load_objects`.
+        2 to 100 meshes, from `object_set` or `load_objects`. Or your own views of each by name, as from `load_images`,
+        of up to 256×256. Those are rounded to 256 grey levels, and the curve ends at the fewest that an object has.
     max_views
         Tasks have 8, 16, 32 and so on views of each object, up to this. Fewer are the first of the same views.
     trials
@@ -76,7 +78,10 @@ def view_complexity(
     > 256
     """
     camera = Camera(size, light, silhouette)
-    design = Design(Objects(objects), Settings(max_views, trials, seed, test_sets, view_range, camera, priors, focus))
+    settings = Settings(max_views, trials, seed, test_sets, view_range, camera, priors, focus)
+    design = (
+        PrerenderedDesign.of(objects, settings) if isinstance(objects, Mapping) else Design(Objects(objects), settings)
+    )
     bar = progress_bar(1, progress, bar_format="{l_bar}{bar}| {elapsed}<{remaining}")
     with bar, closing(measuring(design, executor)) as steps:
         for share, so_far in steps:
@@ -97,7 +102,7 @@ def measuring(design: Design, executor: Executor | None = None) -> Progress:
             design.objects.names, settings, tuple(settings.sizes[: len(done)]), np.array(done), problem
         )
 
-    if problem := indistinguishable(design):
+    if problem := design.obstacle():
         done = [np.full((len(RULES), 2, settings.test_sets, len(SNRS)), np.nan)] * len(settings.sizes)
         yield 1, result(problem)
         return
@@ -121,7 +126,7 @@ def _gathering(
 ) -> Generator[tuple[int, int, Evidence], None, None]:
     """Bring objects up to numbers of views in this order. Yield the object, its views and its evidence as they grow."""
     starts = TEST_VIEWS * np.arange(design.settings.test_sets)
-    head = 1 << (int(starts[-1]) + TEST_VIEWS - 1).bit_length()
+    head = design.settings.tested_views
     latest: dict[int, Evidence] = {}
 
     def chunks() -> Iterator[tuple[int, int, int]]:
@@ -130,7 +135,7 @@ def _gathering(
             if size > head:
                 yield from ((index, start, min(start + CHUNK, size)) for start in range(first, size, CHUNK))
 
-    size_sent = sum(2 * surface.points.nbytes for surface in design.objects.surfaces)
+    size_sent = design.objects.nbytes
     with closing(in_order(chunk_evidence, ((design, *chunk) for chunk in chunks()), executor, size_sent)) as results:
         # A task must hold its test views (footnote 5), so while it is small each test set has its own block.
         waiting = chunks()

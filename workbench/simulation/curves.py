@@ -32,7 +32,7 @@ class Curve(Result):
     record
         The task's parameters, the trials, the seed and the version.
     threshold
-        At 75% correct, if it was asked for.
+        If it was asked for.
     """
 
     levels: Array = field(repr=False)

@@ -153,6 +153,14 @@ class Batch:
         """Run an observer through the trials."""
         return lambda level: self._count_right(observer, level)
 
+    def counts(self, observer: Observer, levels: Sequence[float]) -> Array:
+        """The number that it gets right at each of some levels."""
+        return np.array(list(map(self.judge(observer), levels)))
+
+    def run(self, observer: Observer, rng: np.random.Generator) -> "ObserverRun":
+        """Start an observer on the trials."""
+        return ObserverRun(self.task, observer, rng, self.count)
+
     def searched(self, observers: Sequence[Observer], search: Search, floor: float) -> Iterator[Array]:
         """For each of some observers of one class, the points of its curve that a search needs."""
         for observer in observers:
@@ -163,7 +171,7 @@ class Batch:
             yield curve
 
     def _count_right(self, observer: Observer, level: float) -> float:
-        run = ObserverRun(self.task, observer, self.observer_rng(), self.count)
+        run = self.run(observer, self.observer_rng())
         return sum(float(run.credit(*piece).sum()) for piece in self.pieces(level, observer))
 
 
@@ -257,6 +265,5 @@ class TrialSet:
         right = np.zeros(len(levels))
         for batch in self.batches():
             check_wanted()
-            count_right = batch.judge(observer)
-            right += [count_right(level) for level in levels]
+            right += batch.counts(observer, levels)
         return right / self.count

@@ -18,7 +18,7 @@ from workbench.psychophysics.quest import Quest, slope_to_beta
 from workbench.results import Result
 from workbench.simulation.observers import briefly
 from workbench.simulation.protocols import Observer, Task, Views
-from workbench.simulation.sources import BATCH, ObserverRun, TrialSet, TrialSource, source_of
+from workbench.simulation.sources import BATCH, TrialSet, TrialSource, source_of
 from workbench.simulation.thresholds import CRITERION, threshold
 
 if TYPE_CHECKING:
@@ -161,7 +161,7 @@ def staircase_given(
     batch = source.batch(trials, seed)
     rng = batch.observer_rng()
     luck = rng.random(trials)
-    run = ObserverRun(task, observer, rng, trials)
+    run = batch.run(observer, rng)
 
     places, means = np.empty((2, trials))
     correct = np.empty(trials, bool)

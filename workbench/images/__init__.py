@@ -1,0 +1,1 @@
+"""Naming any images in pixel noise."""

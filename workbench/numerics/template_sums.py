@@ -1,0 +1,50 @@
+"""Tjan and Legge's Eq. 1: the sum of the likelihoods of some templates, on sixteen trials at once.
+
+For the stimulus aX + σN and s = a/σ, the log likelihood of a template T is, but for a constant of the trial,
+
+    −s² ‖T − X‖²/2 + s N·T.
+
+An array of terms holds those two parts, (templates, 2, LANES), so that one array serves at every s.
+"""
+
+import math
+
+from workbench.numerics import Array, inlined
+from workbench.numerics.lanes import LANES, Lanes, bits, full, load, maximum
+from workbench.numerics.special import rough_exp2
+
+DISTANCE, NOISE = range(2)
+"""The middle axis of the terms."""
+LEFT_OUT = 1e20
+"""The distance that takes a template out of a sum."""
+LOG_ZERO = -1e35
+"""It stands for −∞, and fits single precision."""
+_NEGLIGIBLE = 14.0
+"""Terms this many nats below the largest do not show in a sum."""
+
+
+@inlined
+def template_sum(terms: Array, first: int, count: int, s: Lanes, is_sparse: bool) -> tuple[Lanes, Lanes]:
+    """Of some templates, the largest log likelihood, and the sum of exp(each − largest).
+
+    Where s is high, nearly every term is negligible, and ``is_sparse`` skips those. Elsewhere asking would cost more.
+    """
+    half = -0.5 * s
+    in_bits = s * (1 / math.log(2))
+    top = full(terms, LOG_ZERO)
+    for t in range(first, first + count):
+        top = maximum(top, _term(terms, t, half))
+    rounding = 1e-6 * maximum(top, 0 - top)
+    floor = top - (_NEGLIGIBLE / s + rounding)
+    total = full(terms, 0)
+    for t in range(first, first + count):
+        term = _term(terms, t, half)
+        if not is_sparse or bits(term > floor):
+            total += rough_exp2(in_bits * (term - top))
+    return s * top, total
+
+
+@inlined
+def _term(terms: Array, t: int, half: Lanes) -> Lanes:
+    """Template t's log likelihood over s, where ``half`` is −s/2."""
+    return half * load(terms, (2 * t + DISTANCE) * LANES) + load(terms, (2 * t + NOISE) * LANES)
