@@ -131,6 +131,12 @@ EXERCISES = {
         "Each trial multiplies the factor by the ratio of the two chances.",
         1.05,
     ),
+    "contrast efficiency": Exercise(
+        "The efficiency of a threshold contrast of 0.16 against 0.04",
+        lambda task: wb.efficiency(0.04, 0.16, axis="contrast").value,
+        "Efficiency is a ratio of energies, and energy goes as the square of the contrast.",
+        1.05,
+    ),
     "class size": Exercise(
         "The students needed to find a factor of 2",
         lambda task: students_needed(2, 0.68) or math.nan,

@@ -58,6 +58,14 @@ def _complexity(options: argparse.Namespace, _rest: Sequence[str]) -> None:
         report.publish([lambda: report.mesh_complexity(executor=executor, **given)], options.out)
 
 
+def _ideal(options: argparse.Namespace, _rest: Sequence[str]) -> None:
+    from workbench.commands import cluster, ideal
+
+    given = {name: value for name, value in vars(options).items() if name not in ("command", "run", "scheduler")}
+    with cluster.executor_at(options.scheduler) as executor:
+        ideal.run(executor=executor, **given)
+
+
 def _key(options: argparse.Namespace, _rest: Sequence[str]) -> None:
     from workbench.course import answer_key
 
@@ -118,10 +126,13 @@ def _parser() -> argparse.ArgumentParser:
     measure.add_argument("--focus", type=int, metavar="N", help="vary only this file's views, counting from 0")
     measure.set_defaults(run=_complexity)
 
-    for command in (reproduce, measure):
-        command.add_argument("--max-views", type=int, default=24_576, help="of each object (%(default)s)")
+    ideal = commands.add_parser("ideal", help="find the ideal observer's threshold on a folder of images")
+    _add_image_options(ideal)
+    for command in (reproduce, measure, ideal):
         command.add_argument("--seed", type=int, default=0, help="fixes all random numbers (%(default)s)")
         command.add_argument("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
+    for command in (reproduce, measure):
+        command.add_argument("--max-views", type=int, default=24_576, help="of each object (%(default)s)")
         command.add_argument(
             "--out", type=Path, metavar="FOLDER", help="also write figures and tables to this new folder"
         )
@@ -130,3 +141,24 @@ def _parser() -> argparse.ArgumentParser:
     key.set_defaults(run=_key)
     commands.add_parser("warm", help="compile the kernels now, so that no lab has to wait").set_defaults(run=_warm)
     return parser
+
+
+def _add_image_options(ideal: argparse.ArgumentParser) -> None:
+    add = ideal.add_argument
+    add("folder", type=Path, metavar="FOLDER", help="with a file, or a folder of files, for each class")
+    add("--criterion", type=typed.number, default=0.75, help="the proportion correct (%(default)s)")
+    add("--noise", type=_word_or_number, default="white", help="white, pink, or the exponent of 1/f (%(default)s)")
+    add("--noise-sd", type=typed.number, default=0.15, metavar="SD", help="of each pixel's contrast (%(default)s)")
+    add("--shifts", type=int, default=0, metavar="PIXELS", help="position uncertainty, each way (%(default)s)")
+    add("--views", choices=["learned", "novel"], default="learned", help="novel: it lacks the image that is shown")
+    add("--human", type=typed.number, metavar="CONTRAST", help="a person's threshold in that noise, for her efficiency")
+    add("--background", type=_word_or_number, default="auto", help="auto, mean, white, black, or from 0 to 1")
+    add("--encoding", choices=["linear", "srgb"], default="linear", help="of the pixel values (%(default)s)")
+    add("--size", type=int, metavar="PIXELS", help="shrink larger images to this")
+    add("--trials", type=int, default=2000, help="to simulate (%(default)s)")
+    add("--out", type=Path, metavar="FOLDER", help="a new folder for the figures (by default, beside the images')")
+    ideal.set_defaults(run=_ideal)
+
+
+def _word_or_number(text: str) -> str | float:
+    return text.lower() if text.isalpha() else typed.number(text)

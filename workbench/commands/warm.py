@@ -13,6 +13,7 @@ def compile_kernels() -> None:
     """Run every kernel once, in each precision that it is used in."""
     wb.threshold(wb.WireTask(wb.Wire.random()), wb.AffineIdeal(), trials=20)
     _compile_observers()
+    wb.threshold(wb.ImageTask(wb.letters("AB", size=16)), wb.PixelIdeal(), trials=20)
     _compile_complexity()
 
 

@@ -18,7 +18,7 @@ from workbench.experiments.outcomes import Outcome
 from workbench.experiments.records import Record, TrialRow
 from workbench.experiments.screens import Choice, Question, Screen
 from workbench.simulation.observers import is_ours
-from workbench.simulation.protocols import Observer
+from workbench.simulation.protocols import AnyTask, Observer, Task
 
 if TYPE_CHECKING:
     from workbench.simulation.fitting.fits import ObserverFit
@@ -43,6 +43,8 @@ class Procedure(ABC):
         Those of `shown`.
     fits_strategies
         Whether it has a `fit`.
+    task_type
+        The kind of task that `for_task` takes, if any.
     """
 
     name: ClassVar[str]
@@ -54,6 +56,7 @@ class Procedure(ABC):
     observers: ClassVar[Collection[str]] = ()
     shown_columns: ClassVar[tuple[str, ...]] = ()
     fits_strategies: ClassVar[bool] = False
+    task_type: ClassVar[type | None] = None
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -73,6 +76,11 @@ class Procedure(ABC):
     def for_class(cls, class_code: str, seed: int, trials: int, kind: str | None) -> Self:
         """A new run, with the objects that everyone with this class code gets, of this kind if it has several."""
         return cls(seed, trials)
+
+    @classmethod
+    def for_task(cls, task: AnyTask, seed: int, trials: int) -> Self:
+        """A new run on a user's own task."""
+        raise NotImplementedError
 
     @classmethod
     def from_row(cls, row: TrialRow) -> Self:
@@ -106,7 +114,7 @@ class Procedure(ABC):
         """The next trial. Practice trials are numbered first, from 0."""
 
     def get_ready(self) -> None:  # noqa: B027
-        """Do any slow work that the first trial needs. It is called while she reads."""
+        """Do any slow work that the first trial needs. It is called while she reads, and before a run goes on."""
 
     def shown(self, number: int) -> TrialRow:
         """The cells that record a trial's stimulus, where they give no answer away."""
@@ -148,6 +156,20 @@ def procedures() -> Mapping[str, type[Procedure]]:
 def procedure_named(name: str) -> type[Procedure]:
     """One experiment, or an error that lists them."""
     return procedures()[checks.choice("task", name, procedures())]
+
+
+def procedure_for(task: str | Task) -> type[Procedure]:
+    """The experiment of this name, or the one that runs this task."""
+    if isinstance(task, str):
+        return procedure_named(task)
+    runnable = {kind.task_type: kind for kind in procedures().values() if kind.task_type and is_ours(kind)}
+    for task_type, kind in runnable.items():
+        if isinstance(task, task_type):
+            return kind
+    raise TypeError(
+        f"task must be an experiment's name, a {' or a '.join(each.__name__ for each in runnable)}, not a "
+        f"{type(task).__name__}. For another kind of task, write a TaskProcedure."
+    )
 
 
 def class_key(class_code: str) -> str:

@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from workbench import __version__, checks
-from workbench.experiments.procedure import Procedure, procedure_named
+from workbench.experiments.procedure import Procedure, procedure_for
 from workbench.experiments.reading import procedure_of
 from workbench.experiments.records import MAX_TRIALS, Record, TrialRow, as_lines
 from workbench.experiments.run_files import RunFile
 from workbench.experiments.screens import CONTINUE, Screen
 from workbench.export import file_stem
-from workbench.simulation.protocols import Observer
+from workbench.simulation.protocols import Observer, Task
 from workbench.trial_files.own_format import FORMAT
 
 MAX_NAME = 40
@@ -49,7 +49,7 @@ class Run:
     @classmethod
     def begin(
         cls,
-        task: str,
+        task: str | Task,
         pseudonym: str,
         class_code: str,
         folder: Path | None,
@@ -59,16 +59,18 @@ class Run:
         source: str = "person",
     ) -> "Run":
         """A new run. Unless a seed is given, its trials are its own."""
-        kind_of = procedure_named(task)
+        kind_of = procedure_for(task)
         trials = checks.integer("trials", kind_of.default_trials if trials is None else trials, 4, MAX_TRIALS)
         drawn = secrets.randbelow(10**9) if seed is None else checks.integer("seed", seed, 0, 10**9)
         pseudonym = checked_name("pseudonym", pseudonym)
         class_code = checked_name("class code", class_code)
         started = datetime.now(UTC).strftime("%Y%m%dT%H%M%SZ")
-        identity = task, f"r{secrets.token_hex(5)}", pseudonym, class_code, source, drawn, trials, started
-        return cls(
-            kind_of.for_class(class_code, drawn, trials, kind), dict(zip(_IDENTITY, identity, strict=True)), folder
-        )
+        identity = kind_of.name, f"r{secrets.token_hex(5)}", pseudonym, class_code, source, drawn, trials, started
+        if isinstance(task, str):
+            procedure = kind_of.for_class(class_code, drawn, trials, kind)
+        else:
+            procedure = kind_of.for_task(task, drawn, trials)
+        return cls(procedure, dict(zip(_IDENTITY, identity, strict=True)), folder)
 
     @classmethod
     def resume(cls, record: Record, folder: Path) -> "Run":
@@ -78,6 +80,8 @@ class Run:
         planned = [*range(1, procedure.practice + 1), *range(1, procedure.trials + 1)]
         if [row["trial"] for row in record.rows] != planned[: len(record.rows)]:
             raise ValueError(f"{record.file} has lost some of its rows, so its run cannot go on. Start a new one.")
+        if not record.finished:
+            procedure.get_ready()
         run = cls(procedure, {name: first.get(name) for name in _IDENTITY}, folder, record.rows)
         assert run._file is not None
         run._file.adopt(run.id, run.text)

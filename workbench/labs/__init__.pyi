@@ -3,6 +3,7 @@ from .class_results.lab import ClassResults as ClassResults
 from .complexity.lab import ComplexityLab as ComplexityLab
 from .experiment.lab import Experiment as Experiment
 from .framework.background import in_background as in_background
+from .images.lab import ImageLab as ImageLab
 from .observer.lab import ObserverLab as ObserverLab
 from .shadow.lab import ShadowLab as ShadowLab
 from .strategy.lab import StrategyLab as StrategyLab

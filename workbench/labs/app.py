@@ -20,6 +20,7 @@ PAGES: dict[str, Callable[[], ipywidgets.Box]] = {
     "Observer": lambda: labs.ObserverLab(),
     "Sweeps": lambda: labs.SweepLab(),
     "Strategy": lambda: labs.StrategyLab(),
+    "Images": lambda: labs.ImageLab(),
     "View complexity": lambda: labs.ComplexityLab(),
     "Shadows": lambda: labs.ShadowLab(),
     "Test: wires": lambda: labs.Experiment("wires"),

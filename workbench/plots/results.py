@@ -7,8 +7,12 @@ from plotly import graph_objects
 
 from workbench.complexity.results import ComplexityResult
 from workbench.experiments.outcomes import Pooled
+from workbench.images.answers import Answers
+from workbench.images.classification import ClassificationImage
+from workbench.images.confusions import Confusion
+from workbench.images.recognition import ImageThreshold
 from workbench.numerics import Array
-from workbench.plots import any_sweep, complexity, people, performance, strategies, style
+from workbench.plots import any_sweep, complexity, images, people, performance, strategies, style
 from workbench.plots.style import Figure, Spec, Trace
 from workbench.psychophysics.crossing import percent
 from workbench.psychophysics.estimate import Estimate
@@ -28,7 +32,7 @@ _PADDING = 10
 
 def plotted(result: object, *options: object) -> graph_objects.Figure:
     """A figure that stands by itself, at a size that suits a notebook and a page."""
-    figure = _figure(result, *options)
+    figure = spec_of(result, *options)
     layout = figure["layout"]
     height = max(_LEAST_HEIGHT, _MARGINS + int(layout.pop("meta")["least_height"]))
     margin = {side: pixels + _PADDING for side, pixels in layout["margin"].items()}
@@ -38,17 +42,22 @@ def plotted(result: object, *options: object) -> graph_objects.Figure:
 
 
 @singledispatch
-def _figure(result: object, *options: object) -> Figure:
+def spec_of(result: object, *options: object) -> Figure:
+    """The figure as a lab or a report takes it."""
     raise TypeError(f"There is no figure for a {type(result).__name__}.")
 
 
-_figure.register(ComplexityResult, complexity.threshold_curve)
-_figure.register(ObserverFit, strategies.agreement)
-_figure.register(Pooled, people.by_person)
-_figure.register(SweepTable, any_sweep.thresholds)
+spec_of.register(ComplexityResult, complexity.threshold_curve)
+spec_of.register(ClassificationImage, images.classification)
+spec_of.register(Confusion, images.confusions)
+spec_of.register(ImageThreshold, lambda found: spec_of(found.curve()))
+spec_of.register(Answers, lambda found: spec_of(found.psychometric, CRITERION))
+spec_of.register(ObserverFit, strategies.agreement)
+spec_of.register(Pooled, people.by_person)
+spec_of.register(SweepTable, any_sweep.thresholds)
 
 
-@_figure.register
+@spec_of.register
 def _(run: Staircase) -> Figure:
     colour, _ = style.look_of(run.views)
     levels = run.columns[run.axis.name]
@@ -62,7 +71,7 @@ def _(run: Staircase) -> Figure:
     )
 
 
-@_figure.register
+@spec_of.register
 def _(curve: Curve) -> Figure:
     colour, symbol = style.look_of(curve.views)
     order = np.argsort(curve.levels)
@@ -71,7 +80,7 @@ def _(curve: Curve) -> Figure:
     points = _proportions(levels, curve.proportions[order], trials, colour, symbol)
     data = [points | {"mode": "lines+markers", "line": {"color": colour, "width": 2}}]
     if curve.threshold and curve.threshold.known:
-        data += _threshold_marks(curve.threshold, CRITERION, levels)
+        data += _threshold_marks(curve.threshold, (curve.threshold.performance or [CRITERION])[0], levels)
     return style.figure(
         data,
         f"Psychometric curve of {_whose(curve.observer, curve.views)}",
@@ -80,7 +89,7 @@ def _(curve: Curve) -> Figure:
     )
 
 
-@_figure.register
+@spec_of.register
 def _(fit: PsychometricFit, criterion: float) -> Figure:
     found = fit.threshold(criterion)
     title = f"{fit.shape.capitalize()} fit to {len(fit.levels):,} trials"

@@ -23,13 +23,25 @@ from workbench.wires.classes import WireEfficiencies
 from workbench.wires.observers import catalogue
 from workbench.wires.observers.protocol import dimensions
 from workbench.wires.pictures import shaded_picture
-from workbench.wires.recorded import as_cell, fit_to, stimuli_in, study_screens, task_cells, task_of, wire_of_class
+from workbench.wires.recorded import (
+    as_cell,
+    fit_to,
+    stimuli_in,
+    study_screens,
+    task_cells,
+    task_of,
+    wire_of_class,
+    zoom_of,
+)
 from workbench.wires.task import WireTask
 from workbench.wires.trials import Trials
 from workbench.wires.views import CONDITIONS
 
 _PRACTICE_SDS = np.geomspace(2.5, 1.0, 10)
 _MODEL_TRIALS = 18_000
+_RADII = (2, 40)
+_MOST_TARGET_SD = 2
+_MOST_STUDIED = 50
 _ORDER, _OBSERVER = range(1, 3)
 
 
@@ -43,6 +55,7 @@ class WireProcedure(StaircaseProcedure):
     conditions = CONDITIONS
     choices = SIDES
     fits_strategies = True
+    task_type = WireTask
     observers = (
         catalogue.IDEAL_3D3D,
         catalogue.IDEAL_3D2D,
@@ -64,6 +77,14 @@ class WireProcedure(StaircaseProcedure):
     @classmethod
     def for_class(cls, class_code: str, seed: int, trials: int, kind: str | None) -> Self:
         return cls(seed, trials, WireTask(wire_of_class(class_code, kind or "irregular")))
+
+    @classmethod
+    def for_task(cls, task: WireTask, seed: int, trials: int) -> Self:
+        """The staircase's range is fixed in cm, so it suits wires of about the usual size."""
+        checks.number("For a person, the wire's radius in cm", task.wire.radius, *_RADII)
+        checks.number("For a person, target_sd in cm", task.target_sd, 0, _MOST_TARGET_SD)
+        checks.integer("For a person, the number of learned views", len(task.learned_views), 1, _MOST_STUDIED)
+        return cls(seed, trials, task_of(task_cells(task)))
 
     @classmethod
     def from_row(cls, row: TrialRow) -> Self:
@@ -96,7 +117,8 @@ class WireProcedure(StaircaseProcedure):
         return [
             Screen(
                 self.title,
-                "You will study one 3D object from 11 sides, twice over. Then each trial shows two distorted copies "
+                f"You will study one 3D object from {len(self.task.learned_views)} sides, twice over. "
+                "Then each trial shows two distorted copies "
                 "of it: choose the one that is closer to it in shape and size. Some trials show it from a side that "
                 "you have not seen. It takes about ten minutes. For larger pictures, go to full screen or turn your "
                 "phone sideways now, and keep it so.",
@@ -115,7 +137,10 @@ class WireProcedure(StaircaseProcedure):
 
     def question(self, number: int) -> Question:
         condition = self._conditions[number]
-        level = float(_PRACTICE_SDS[number]) if number < self.practice else self.next_level(condition)
+        if number < self.practice:
+            level = max(float(_PRACTICE_SDS[number]), 2 * self.task.target_sd)
+        else:
+            level = self.next_level(condition)
         distractor_sd = round(level, 5)
         pair = self._drawn[condition].pair(number, distractor_sd, 3).round(3)
         answer = "left" if self._target_left[number] else "right"
@@ -168,7 +193,7 @@ class WireProcedure(StaircaseProcedure):
         return {views: self.task.trial_source(views).batch(count, self.seed) for views in CONDITIONS}
 
     def _pictures(self, objects: Array) -> list[Array]:
-        return [shaded_picture(vertices, self.task.wire.has_rods) for vertices in objects]
+        return [shaded_picture(zoom_of(self.task) * vertices, self.task.wire.has_rods) for vertices in objects]
 
 
 @lru_cache(maxsize=4096)

@@ -13,10 +13,11 @@ from workbench.numerics import Array
 from workbench.simulation.fitting.fits import ObserverFit, fit_observers
 from workbench.wires.pictures import shaded_picture
 from workbench.wires.task import WireTask
-from workbench.wires.views import pose
+from workbench.wires.views import PAPER_VIEWS, pose
 from workbench.wires.wire import Wire
 
 _CLASS_RADII = (6.5, 9.5)
+_SHOWN_RADII = (6, 10)
 
 
 def wire_of_class(class_code: str, kind: str = "irregular") -> Wire:
@@ -30,9 +31,18 @@ def wire_of_class(class_code: str, kind: str = "irregular") -> Wire:
     return Wire(fitting.vertices.round(4), kind)
 
 
+def zoom_of(task: WireTask) -> float:
+    """The factor that makes a user's own wire fit the picture. A class's wire has 1."""
+    least, most = _SHOWN_RADII
+    return float(np.clip(task.wire.radius, least, most)) / task.wire.radius
+
+
 def study_screens(task: WireTask) -> list[Screen]:
     """Each learned view, twice over."""
-    views = [shaded_picture(posed, task.wire.has_rods) for posed in pose(task.wire.vertices, task.learned_views)]
+    views = [
+        shaded_picture(posed, task.wire.has_rods)
+        for posed in pose(zoom_of(task) * task.wire.vertices, task.learned_views)
+    ]
     return [
         Screen(f"Study view {i % len(views) + 1} of {len(views)}", images=[view], one_size=True)
         for i, view in enumerate(views * 2)
@@ -41,12 +51,14 @@ def study_screens(task: WireTask) -> list[Screen]:
 
 def task_cells(task: WireTask) -> TrialRow:
     """The columns that record a task."""
-    return {"kind": task.wire.kind, "target_sd": task.target_sd, "wire": as_cell(task.wire.vertices, 10)}
+    cells = {"kind": task.wire.kind, "target_sd": task.target_sd, "wire": as_cell(task.wire.vertices, 10)}
+    has_own_views = not np.array_equal(task.learned_views, PAPER_VIEWS)
+    return cells | ({"learned_views": as_cell(task.learned_views, 10)} if has_own_views else {})
 
 
 def task_of(row: TrialRow) -> WireTask:
     """The task that a row records."""
-    return _task(row["wire"], str(row["kind"]).lower(), row["target_sd"])
+    return _task(row["wire"], str(row["kind"]).lower(), row["target_sd"], row.get("learned_views"))
 
 
 def stimuli_in(row: TrialRow) -> Array:
@@ -73,5 +85,7 @@ def as_cell(points: Array, decimals: int) -> str:
 
 
 @lru_cache(maxsize=256)
-def _task(wire: str, kind: str, target_sd: float) -> WireTask:
-    return WireTask(Wire(json.loads(wire), kind), target_sd)
+def _task(wire: str, kind: str, target_sd: float, learned_views: str | None) -> WireTask:
+    return WireTask(
+        Wire(json.loads(wire), kind), target_sd, json.loads(learned_views) if learned_views else PAPER_VIEWS
+    )

@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets
 import pandas as pd
 
-from workbench.experiments.procedure import procedure_named
+from workbench.experiments.procedure import procedure_for
 from workbench.experiments.reading import outcome_of, parse_records
 from workbench.experiments.records import Record, as_lines
 from workbench.experiments.rosters import Roster
@@ -16,6 +16,7 @@ from workbench.experiments.run_files import ContinuedElsewhere, saved_records
 from workbench.experiments.runs import Run
 from workbench.experiments.screens import Screen
 from workbench.plots import people
+from workbench.simulation.protocols import Task
 from workbench.widgets import controls
 from workbench.widgets.figure import LiveFigure
 from workbench.widgets.frame import Footer
@@ -26,6 +27,7 @@ from workbench.widgets.trial_screen import TrialScreen
 Message = dict[str, Any]
 """What the browser sent, as JSON."""
 
+_OWN_STUDY = "my-study"
 _ELSEWHERE = "This run has gone on in another tab or browser, so your last answer here was not counted."
 
 
@@ -39,13 +41,13 @@ class Experiment(ipywidgets.Box):
     ----------
     task
         "wires" (Liu and Kersten), "strategy" (which observer you resemble), "naming" (Tjan and Legge) or "shadows"
-        (Kersten), or the name of your own `Procedure`.
+        (Kersten), or the name of your own `Procedure`. Or any `WireTask` or `ImageTask`.
     class_code, pseudonym
         They fill in the start form, the pseudonym only once. One class code gives everyone the same object.
     kind
         The class of wire.
     trials
-        Test trials: by default 120, 60, 90 and 12.
+        Test trials: by default 120, 60, 90 and 12, and 90 for images.
     folder
         Where the trial files go.
     seed
@@ -61,7 +63,7 @@ class Experiment(ipywidgets.Box):
 
     def __init__(
         self,
-        task: str = "wires",
+        task: str | Task = "wires",
         class_code: str = "",
         pseudonym: str = "",
         *,
@@ -71,14 +73,17 @@ class Experiment(ipywidgets.Box):
         seed: int | None = None,
     ) -> None:
         self._closed = True
-        self._task = task
-        heading = procedure_named(task).title
+        procedure = procedure_for(task)
+        self._task = procedure.name
+        class_code = class_code if isinstance(task, str) else class_code or _OWN_STUDY
         self._folder = Path(folder).resolve()
         self._begin = partial(Run.begin, task, trials=trials, kind=kind, seed=seed)
         # This raises now what a start would.
         self._begin(pseudonym or "anyone", class_code or "any", None)
         self._run: Run | None = None
-        self._screen = TrialScreen(self._act, task=task, heading=heading, pseudonym=pseudonym, class_code=class_code)
+        self._screen = TrialScreen(
+            self._act, task=self._task, heading=procedure.title, pseudonym=pseudonym, class_code=class_code
+        )
         self._figures = [LiveFigure(), LiveFigure()]
         self._footer = Footer("", lambda action, value: None)
         self._worker = Worker(self._show_failure)

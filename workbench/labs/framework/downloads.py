@@ -43,8 +43,9 @@ class Downloads:
             raise ValueError("The plots in view are not finished, so there are no numbers to give yet.")
         if not displays:
             raise ValueError("This tab has only pictures, and no numbers.")
-        tables = {display.page or "Stage": pd.DataFrame(display.numbers()) for display in displays}
-        return pd.concat(tables, names=["plot"]).reset_index(level=0).reset_index(drop=True)
+        tables = [pd.DataFrame(display.numbers()) for display in displays]
+        plots = [display.page or "Stage" for display in displays]
+        return pd.concat(tables, keys=plots, names=["plot"]).reset_index(level=0).reset_index(drop=True)
 
     def save_numbers(self, numbers: Callable[[], "pd.DataFrame"], *name: str) -> None:
         """Have the browser save a table as CSV."""

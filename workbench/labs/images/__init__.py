@@ -1,0 +1,1 @@
+"""The lab for naming any images in noise."""

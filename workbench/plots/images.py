@@ -1,0 +1,125 @@
+"""Figures of an image task: confusions, classification images, and curves against contrast."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import ndimage
+
+from workbench.images.classification import ClassificationImage
+from workbench.images.confusions import Confusion
+from workbench.images.task import ImageTask
+from workbench.numerics import Array
+from workbench.plots import style
+from workbench.plots.style import Figure, Spec
+from workbench.simulation.curves import Curve
+
+MOST_TEMPLATES = 5
+_MOST_TICKS = 36
+_LONGEST_NAME = 11
+_WIDTHS_TO_A_BLUR = 64
+_GREYS = [[0, "#000000"], [1, "#ffffff"]]
+
+
+def confusions(found: Confusion, where: str = "") -> Figure:
+    """The matrix, with what was shown down the side."""
+    percents = [style.numbers(row) for row in 100 * found.shares]
+    names = [style.plain(name) for name in found.classes]
+    places = list(range(len(names)))
+    cells = {
+        "type": "heatmap",
+        "z": percents,
+        "zmin": 0,
+        "zmax": 100,
+        "colorscale": [[share**2, colour] for share, colour in style.DARK_TO_LIGHT],  # type: ignore[operator]
+        "colorbar": style.colour_bar("% of the row"),
+        "hoverinfo": "z",
+    }
+    if len(names) <= _MOST_TICKS:
+        pairs = [[f"{shown} named {named}" for named in names] for shown in names]
+        cells |= {"text": pairs, "hoverinfo": None, "hovertemplate": "%{text}: %{z:.1f}%<extra></extra>"}
+    step = 1 + (len(names) - 1) // _MOST_TICKS
+    labels = [_short(name) for name in found.classes[::step]]
+    ticks = {"tickvals": places[::step], "ticktext": labels, "showgrid": False, "showline": False, "automargin": True}
+    small = {"tickfont": {"size": 9}} if len(labels) > 12 else {}
+    upright = {"tickangle": 0} if max(map(len, found.classes)) == 1 else {}
+    d_prime = f", d′ {found.d_prime:.2f}" if found.d_prime.known else ""
+    return style.figure(
+        [cells],
+        f"{style.plain(found.observer)}: confusions{where}",
+        f"{found.proportion_correct:.0%} right of {found.counts.sum():,.0f} trials{d_prime}",
+        {"l": 40},
+        xaxis=style.axis("Named", constrain="domain", **ticks, **small, **upright),
+        yaxis=style.axis("Shown", autorange="reversed", scaleanchor="x", constrain="domain", **ticks, **small),
+        meta={"least_height": max(120, 9 * len(labels))},
+    )
+
+
+def classification(found: ClassificationImage) -> Figure:
+    """The first few classes' images above their ideal templates. Both are blurred alike, and have their own scale."""
+    count = min(len(found.classes), MOST_TEMPLATES)
+    height, width = found.images.shape[1:]
+    gap = max(1, width // 16)
+    label_room = max(2, height // 4)
+    rows = [_side_by_side(each[:count], gap) for each in (found.images, found.templates)]
+    sheet = np.vstack([rows[0], np.full((label_room, rows[0].shape[1]), np.nan), rows[1]])
+    cells = {"type": "heatmap", "z": _whole_numbers(sheet), "zmin": -100, "zmax": 100, "colorscale": _GREYS}
+    centres = (width + gap) * np.arange(count) + (width - 1) / 2
+    names = [_short(name) for name in found.classes[:count]]
+    between = [height + (label_room - 1) / 2] * count
+    some = f" (the first {count} of {len(found.classes)})" if count < len(found.classes) else ""
+    return style.figure(
+        [cells | {"showscale": False, "hoverinfo": "skip"}, style.labels(centres, between, names, style.INK)],
+        f"{style.plain(found.observer)}: what draws each answer{some}",
+        f"above: from {found.trials:,} trials  below: the ideal's template  both a little blurred",
+        {"l": 4, "r": 4, "b": 8},
+        xaxis=style.hidden_axis(constrain="domain", range=[-0.5, sheet.shape[1] - 0.5]),
+        yaxis=style.hidden_axis(scaleanchor="x", constrain="domain", range=[len(sheet) - 0.5, -0.5]),
+        meta={"least_height": 150},
+    )
+
+
+def curves(found: Sequence[Curve], task: ImageTask, contrast: float, limits: tuple[float, float]) -> Figure:
+    """Psychometric curves against the contrast in a task's noise, with a line at one contrast."""
+    data = [style.line([contrast] * 2, [0, 102], style.SOFT, 1.5, "dash")]
+    words = []
+    for curve, (colour, symbol) in zip(found, style.SERIES, strict=False):
+        data.append(
+            style.scatter(
+                task.contrast(curve.levels),
+                100 * curve.proportions,
+                "lines+markers",
+                line={"color": colour, "width": 2, "shape": "spline", "smoothing": 0.6},
+                marker={"color": colour, "symbol": symbol, "size": 6},
+                hovertemplate="%{y:.1f}% at %{x:.3g}<extra></extra>",
+            )
+        )
+        words.append(style.coloured(f"{style.GLYPHS[symbol]} {style.plain(curve.observer)}", colour))
+    chance = 100 * found[0].chance
+    across: Spec = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": chance, "y1": chance}
+    return style.figure(
+        data,
+        "Psychometric curves",
+        "  ".join(words),
+        xaxis=style.log_axis("Contrast a (dashed: the stimulus)", *limits, 5),
+        yaxis=style.axis("Correct (%)", range=[0, 102]),
+        shapes=[across | {"line": {"color": style.SOFT, "width": 1, "dash": "dot"}}],
+        meta={"least_height": 120},
+    )
+
+
+def _short(name: str) -> str:
+    return style.plain(name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…")
+
+
+def _side_by_side(images: Array, gap: int) -> Array:
+    blur = images.shape[2] / _WIDTHS_TO_A_BLUR
+    blurred = ndimage.gaussian_filter(images, (0, blur, blur))
+    scaled = blurred / (np.abs(blurred).max() or 1)
+    return np.hstack(list(np.pad(scaled, [(0, 0), (0, 0), (0, gap)], constant_values=np.nan)))[:, :-gap]
+
+
+def _whole_numbers(sheet: Array) -> list[list[int | None]]:
+    """In percent, with gaps."""
+    percents = np.rint(100 * np.nan_to_num(sheet)).astype(int).astype(object)
+    percents[np.isnan(sheet)] = None
+    return percents.tolist()
