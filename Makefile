@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 IN_PARALLEL := --numprocesses=logical --maxprocesses=4
 
-.PHONY: lab app test test-slow lint benchmarks endurance binder
+.PHONY: lab app test test-slow lint benchmarks endurance binder psychopy
 
 lab: .venv/installed
 	$(BIN)/workbench $(OPTIONS)
@@ -35,6 +35,14 @@ endurance: .venv/ready-for-tests
 binder: .venv/ready-for-tests
 	$(BIN)/python tests/binder/build.py .binder
 	$(BIN)/pytest -s tests/binder/drive.py $(OPTIONS)
+
+# Its data handlers need few of its dependencies, and no screen.
+psychopy: .venv/ready-for-tests
+	$(PYTHON) -m venv .psychopy
+	.psychopy/bin/pip install --quiet --no-deps psychopy
+	.psychopy/bin/pip install --quiet --no-warn-conflicts numpy pandas scipy openpyxl pyyaml i18next python-bidi \
+		arabic-reshaper pillow psutil matplotlib packaging six json-tricks pyglet==1.5.27
+	WORKBENCH_PSYCHOPY_PYTHON=$(CURDIR)/.psychopy/bin/python $(BIN)/pytest tests/images/test_psychopy.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

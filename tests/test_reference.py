@@ -12,6 +12,9 @@ import workbench as wb
 from workbench import course, labs
 from workbench.complexity.results import ComplexityResult
 from workbench.experiments.rosters import Roster
+from workbench.images.answers import Answers
+from workbench.images.confusions import Confusion
+from workbench.images.recognition import ImageThreshold
 from workbench.psychophysics.psychometric import PsychometricFit
 from workbench.simulation.fitting.fits import ObserverFit
 from workbench.simulation.staircases import Staircase
@@ -20,7 +23,7 @@ ROOT = Path(__file__).parents[1]
 # A docstring, with known sections in order, an entry for each argument in order, and what is returned.
 CHECKS = {"GL06", "GL07", "GL08", "SS01", "PR01", "PR02", "PR03", "PR07", "RT01", "RT03"}
 PUBLIC = [getattr(package, name) for package in (wb, labs) for name in package.__all__]
-RESULTS = [Staircase, ObserverFit, PsychometricFit, ComplexityResult, Roster]
+RESULTS = [Staircase, ObserverFit, PsychometricFit, ComplexityResult, Roster, ImageThreshold, Confusion, Answers]
 OBSERVER_METHODS = {"score", "explain", "begin_run"}
 
 

@@ -15,6 +15,7 @@ PAGES = {
     "Shadows": ".wb-movie canvas[data-frame]",
     "Test: wires": ".wb-screen form",
     "Strategy": ".wb-plot .main-svg",
+    "Images": ".wb-gallery canvas",
     "Test: strategy": ".wb-screen form",
     "Class results": ".wb-upload button",
 }

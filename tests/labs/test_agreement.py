@@ -12,7 +12,7 @@ from widget_tools import run_code
 import workbench as wb
 from workbench.experiments.runs import Run
 from workbench.export import as_csv
-from workbench.labs import ClassResults, ComplexityLab, ObserverLab, ShadowLab, StrategyLab, SweepLab, states
+from workbench.labs import ClassResults, ComplexityLab, ImageLab, ObserverLab, ShadowLab, StrategyLab, SweepLab, states
 
 WIRES = [wb.Wire.random("irregular"), wb.Wire.random("v-shaped"), wb.Wire.random("irregular", 1)]
 BOX, BALL = trimesh.creation.box([1, 2, 3]), trimesh.creation.icosphere(1, 0.7)
@@ -131,3 +131,16 @@ def test_class_results(opened, tmp_path, monkeypatch):
     for change in ({"task": "shadows"}, {"simulated": True}):
         lab.update(**change)
         assert_tabs_agree(lab)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"letters": "XO'", "exponent": 0.7, "rival": "template with csf", "seed": 2},
+        {"stimuli": {"$file": wb.gabor(16, 3), "<b>": np.zeros((16, 16))}, "shifts": 1, "noise_sd": 0.05},
+    ],
+)
+def test_the_image_lab(opened, settings):
+    lab = opened(ImageLab, **settings)
+    assert_tabs_agree(lab)
+    assert_a_reload_restores(opened, lab)

@@ -19,7 +19,16 @@ from scipy.spatial.transform import Rotation
 from widget_tools import inside
 
 import workbench as wb
-from workbench.labs import ClassResults, ComplexityLab, Experiment, ObserverLab, ShadowLab, StrategyLab, SweepLab
+from workbench.labs import (
+    ClassResults,
+    ComplexityLab,
+    Experiment,
+    ImageLab,
+    ObserverLab,
+    ShadowLab,
+    StrategyLab,
+    SweepLab,
+)
 from workbench.widgets.checklist import Checklist
 from workbench.widgets.controls import Slider
 from workbench.widgets.figure import LiveFigure
@@ -33,9 +42,10 @@ LABS = {
     ComplexityLab: {"max_views": 256},
     ShadowLab: {},
     StrategyLab: {},
+    ImageLab: {"letters": "XOT"},
     ClassResults: {"simulated": True},
 }
-REFUSALS = ("at least two objects", "objects in the lab", "no room", "Unknown")
+REFUSALS = ("at least two objects", "objects in the lab", "no room", "would clip", "no threshold here", "Unknown")
 SHOWN = {LiveFigure: "spec", Gallery: "pixels", Scoreboard: "rows"}
 SAMPLES = 12
 MOST_GROWTH = 40e6
