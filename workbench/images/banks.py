@@ -174,11 +174,12 @@ def margin_for(stacks: Sequence[Array], shifts: int) -> int:
     """The blank border to add, so that no shift takes anything over an edge."""
     if not shifts:
         return 0
-    energy = np.zeros(stacks[0].shape[1:])
+    height, width = stacks[0].shape[1:]
+    energy = np.zeros((height, width))
     for stack in stacks:
         energy += np.einsum("khw,khw->hw", stack, stack)
-    rows = np.arange(len(energy))
-    columns = np.arange(energy.shape[1])
+    rows = np.arange(height)
+    columns = np.arange(width)
     from_edge = np.minimum.outer(np.minimum(rows, rows[::-1]), np.minimum(columns, columns[::-1]))
     outside = np.bincount(from_edge.ravel(), energy.ravel()).cumsum()
     return max(0, shifts - int((outside <= _NEGLIGIBLE_SHARE * outside[-1]).sum()))
