@@ -66,6 +66,18 @@ def test_no_difference_and_a_poor_fit():
     assert failing({}, r=0.9) == ALWAYS | {"R of the bilinear fit: geometric"}
 
 
+def test_agreement_within_a_wide_interval_is_inconclusive():
+    found = {name: measured(views) for name, views in LIKE_THE_PAPER.items()}
+    fits = tuple(Bilinear(math.log10(800) + offset, 25, 5, 0.98) for offset in np.tile([-0.7, 0.7], 4))
+    for mechanical, verdict in [
+        (found["mechanical"], "reproduced"),
+        (Complexity(800, 10 ** (0.7 / math.sqrt(7)), 2400, True, 1.0, None, fits), "inconclusive"),
+        (Complexity(8, plateau=True, at_most=8), "not reproduced"),
+    ]:
+        claims = paper.experiment_1(found | {"mechanical": mechanical})
+        assert {claim.verdict for claim in claims if "mechanical" in claim.statement} == {verdict}
+
+
 @pytest.mark.slow
 def test_a_short_run_confirms_no_value_and_no_bound():
     claims = paper.all_claims(paper.simulate(max_views=256))

@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import pytest
+import trimesh
 from scipy import optimize, stats
 from scipy.special import logsumexp, softmax
 
@@ -37,7 +38,7 @@ def equation_1(design, test_set, views, snr, rule="ideal", known=True):
         first = 8 * test_set // size * size
         templates = gain * design.images(index, first, first + size)
         logs = np.array([-((stimulus - templates) ** 2).sum(axis=1) / 2 for stimulus in stimuli])
-        if not known:
+        if not known and design.settings.focus in (None, index):
             own = np.flatnonzero(shown % count == index)
             logs[own, 8 * test_set + shown[own] // count - first] = -np.inf
         pooled = (
@@ -215,3 +216,22 @@ def test_bad_arguments():
     ]:
         with pytest.raises((ValueError, TypeError), match=words):
             call()
+
+
+def test_a_flat_curve_has_no_knee():
+    spheres = [trimesh.creation.icosphere(3, radius) for radius in (0.5, 0.6, 0.7)]
+    result = wb.view_complexity(spheres, 256, size=48, progress=False)
+    assert (str(result.estimate()), result.estimate().interval) == ("≤ 8", (1, 8))
+    assert "≤ 8" in result.plot().layout.title.text
+
+
+def test_a_rise_that_is_lost_in_the_noise_gives_no_number():
+    found = wb.view_complexity(wb.object_set("geometric"), 4096, progress=False).estimate(0.4)
+    assert (np.isnan(found.views), "tell if it rises" in found.reason) == (True, True)
+
+
+@pytest.mark.slow
+def test_other_objects_do_not_keep_a_single_objects_gap_open():
+    objects = [wb.named_object(name) for name in ("cone", "wedge", "pyramid")]
+    assert not wb.view_complexity(objects, 4096, test_sets=8, progress=False).estimate().plateau
+    assert wb.view_complexity(objects, 4096, test_sets=8, focus=0, progress=False).estimate().views < 1024

@@ -59,7 +59,9 @@ def mesh_complexity(
     found = result.estimate(criterion)
     settings = result.settings
     lines = [f"Objects: {', '.join(result.names)}", f"View complexity at {criterion:.0%} correct: {found}"]
-    if found.plateau:
+    if found.at_most:
+        lines.append("The curve is flat: more views raise the threshold by under 10%.")
+    elif found.plateau:
         lines.append(
             f"95% interval {found.interval[0]:,.0f} to {found.interval[1]:,.0f} views per object, fit R {found.r:.2f}"
             + (f", total VX {found.total:,.0f}" if settings.focus is None else "")

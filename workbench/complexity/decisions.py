@@ -25,7 +25,8 @@ _ROUNDING = 1e-6
 def accuracies(design: Design, evidence: Sequence[Evidence], views: Sequence[int]) -> Array:
     """Proportions correct, (rules, known or not, test sets, SNRS), given this many views of each object.
 
-    For unknown views, the shown view's own template is left out of the observer's memory.
+    For unknown views, the shown view's own template is left out of the observer's memory. With a focus, only that
+    object's is, since the others' views are not what is being measured.
     """
     sets, trials = design.shown.shape
     count = len(evidence)
@@ -44,9 +45,10 @@ def accuracies(design: Design, evidence: Sequence[Evidence], views: Sequence[int
     for rule, known in itertools.product(RULES, (False, True)):
         for index, of_object in enumerate(evidence):
             is_shown = (truth == index)[:, None]
-            logs[:, index] = _log_evidence(of_object, rule, known, is_shown)
+            is_known = known or design.settings.focus not in (None, index)
+            logs[:, index] = _log_evidence(of_object, rule, is_known, is_shown)
             # The ideal rule averages over the stored views, and the nearest-neighbour rule ignores their number.
-            left_out = is_shown * (0 if known else 1)
+            left_out = is_shown * (0 if is_known else 1)
             stored = views[index] - left_out if rule == "ideal" else 1
             logs[:, index] += np.log(design.priors[index] / stored)
         found[RULES.index(rule), int(known)] = _proportions(logs, truth, weights, spline, firsts)

@@ -13,6 +13,7 @@ from workbench import __version__, checks
 from workbench.complexity.decisions import RULES, SNRS, crossing
 from workbench.complexity.design import Settings
 from workbench.numerics import Array
+from workbench.psychophysics.statistics import mean_of
 from workbench.results import Summarised, figure_of
 
 if TYPE_CHECKING:
@@ -20,7 +21,10 @@ if TYPE_CHECKING:
 
 CRITERION = 0.79
 PLATEAU_GAP = 1.10
-"""There is a plateau if unknown views need at most this many times the SNR of known ones, at the most views."""
+"""There is a plateau if unknown views need at most this many times the SNR of known ones, at the most views.
+
+A curve that surely rises by less than this is flat.
+"""
 _FEWEST_SIZES = 4
 
 
@@ -70,18 +74,21 @@ class Complexity(Summarised):
     Attributes
     ----------
     views
-        VX, in views per object: the geometric mean of the test sets' breakpoints. NaN without a plateau.
+        VX, in views per object: the geometric mean of the test sets' breakpoints. NaN without a plateau, or if the
+        curve cannot be seen to rise to it. For a flat curve, it is `at_most`.
     error_factor
         Its standard error over test sets, as a factor: ×/÷.
     total
         Total VX: that times the number of objects.
     plateau
-        Whether the curve has levelled off.
+        Whether the curve has levelled off, and so there is a number.
     gap
         The SNR that unknown views need over that for known ones, at the most views. The two bracket the
         threshold for a continuum of views.
     more_than
         Without a plateau, the most views that were tried; otherwise None.
+    at_most
+        For a flat curve, the fewest views that were tried; otherwise None.
     fits
         Each test set's `Bilinear`.
     reason
@@ -96,6 +103,7 @@ class Complexity(Summarised):
     more_than: int | None = None
     fits: tuple[Bilinear, ...] = field(default=(), repr=False)
     reason: str = ""
+    at_most: int | None = None
 
     @property
     def r(self) -> float:
@@ -105,10 +113,14 @@ class Complexity(Summarised):
     @property
     def interval(self) -> tuple[float, float]:
         """The 95% interval of `views`."""
+        if self.at_most:
+            return 1, self.at_most
         reach = self.error_factor ** float(stdtrit(max(len(self.fits) - 1, 1), 0.975))
         return self.views / reach, self.views * reach
 
     def __str__(self) -> str:
+        if self.at_most:
+            return f"≤ {self.at_most}"
         if self.plateau:
             return f"{self.views:,.0f} ×/÷ {self.error_factor:.2f}"
         return f"> {self.more_than:,}" if self.more_than else self.reason
@@ -167,7 +179,7 @@ class ComplexityResult(Summarised):
         rule
             "ideal" sums over each object's views (Eq. 1), and "nearest" takes the best one.
         known
-            If false, the view that is shown is not among those stored.
+            If false, the view that is shown is not among those stored. With a `focus`, that is only so for its object.
 
         Returns
         -------
@@ -206,12 +218,17 @@ class ComplexityResult(Summarised):
         fits = tuple(fit_bilinear(self.sizes, curve) for curve in snrs)
         if gap > PLATEAU_GAP:
             return Complexity(gap=gap, more_than=self.sizes[-1], fits=fits, reason="the curve has not levelled off")
+        objects = len(self.names) if self.settings.focus is None else math.nan
+        least_rise, most_rise = _rise(snrs)
+        if most_rise < PLATEAU_GAP:
+            fewest = self.sizes[0]
+            return Complexity(fewest, total=fewest * objects, plateau=True, gap=gap, at_most=fewest)
+        if least_rise <= 1:
+            return Complexity(gap=gap, reason="too few test sets to tell if it rises")
         breakpoints = np.array([fit.breakpoint for fit in fits])
         views = float(10 ** breakpoints.mean())
         error = float(10 ** (breakpoints.std(ddof=1) / math.sqrt(len(fits))))
-        return Complexity(
-            views, error, views * (len(self.names) if self.settings.focus is None else math.nan), True, gap, None, fits
-        )
+        return Complexity(views, error, views * objects, True, gap, None, fits)
 
     def table(self, criterion: float = CRITERION) -> pd.DataFrame:
         """All of its numbers.
@@ -237,6 +254,7 @@ class ComplexityResult(Summarised):
             vx_high=found.interval[1],
             vx_total=found.total,
             vx_more_than=found.more_than or math.nan,
+            vx_at_most=found.at_most or math.nan,
         )
         settings = asdict(self.settings)
         recorded = {"criterion": criterion, "objects": "; ".join(self.names), **settings.pop("camera"), **settings}
@@ -267,6 +285,12 @@ class ComplexityResult(Summarised):
             f"Up to {settings.max_views:,} views, {settings.test_sets} test sets of {settings.trials:,} trials, "
             f"seed {settings.seed}, version {self.version}"
         )
+
+
+def _rise(snrs: Array) -> tuple[float, float]:
+    """The 95% interval of the SNR over the later half of the curve, as a multiple of that at the fewest views."""
+    logs = np.log(snrs)
+    return mean_of(logs[:, logs.shape[1] // 2 :].mean(axis=1) - logs[:, 0]).map(math.exp).interval
 
 
 def least_criterion(objects: int, priors: tuple[float, ...] | None = None) -> float:

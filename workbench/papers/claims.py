@@ -13,6 +13,7 @@ from workbench.psychophysics.statistics import mean_of
 REPRODUCED = "reproduced"
 CALIBRATED = "calibrated"
 NOT_REPRODUCED = "not reproduced"
+INCONCLUSIVE = "inconclusive"
 EQUAL_WITHIN = 1.05
 
 
@@ -28,6 +29,8 @@ class Claim:
         Whether our measurement agrees.
     calibrated
         Whether we chose something that the paper leaves open in order to land near this value.
+    inconclusive
+        Whether our measurement is too vague either to agree or to disagree.
     """
 
     source: str
@@ -36,10 +39,13 @@ class Claim:
     ours: Estimate
     holds: bool
     calibrated: bool = False
+    inconclusive: bool = False
 
     @property
     def verdict(self) -> str:
-        """Reproduced, calibrated or not reproduced."""
+        """Reproduced, calibrated, inconclusive or not reproduced."""
+        if self.inconclusive:
+            return INCONCLUSIVE
         return NOT_REPRODUCED if not self.holds else CALIBRATED if self.calibrated else REPRODUCED
 
     @property

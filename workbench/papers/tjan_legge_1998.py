@@ -48,6 +48,8 @@ PANELS = {
 }
 CRITERIA = (0.4, 0.5, 0.6, 0.7, 0.79, 0.9, 0.95)
 _TEST_SETS = 8
+_WIDEST = 4
+"""An interval that spans a larger factor would agree with too much."""
 
 
 def simulate(
@@ -137,8 +139,10 @@ def experiment_3(panels: Panels) -> Iterator[Claim]:
     if len(known) < 3:
         yield Claim("Fig. 7", statement, "about linear", Estimate.unknown("too few criteria have a plateau"), False)
     else:
-        r = float(stats.pearsonr(list(known), np.log(list(known.values()))).statistic)
-        yield Claim("Fig. 7", statement, "about linear", Estimate.exact(r), r > 0.9)
+        found_r = stats.pearsonr(list(known), np.log(list(known.values())))
+        low, high = found_r.confidence_interval()
+        r = Estimate(float(found_r.statistic), (float(low), float(high)))
+        yield Claim("Fig. 7", statement, "about linear", r, low > 0.9, inconclusive=low <= 0.9 <= high)
 
 
 def experiment_4(found: Mapping[str, Complexity]) -> Iterator[Claim]:
@@ -158,7 +162,8 @@ def experiment_5(found: Mapping[str, Complexity]) -> Iterator[Claim]:
 
 
 def _as_estimate(found: Complexity) -> Estimate:
-    return Estimate(found.views, found.interval) if found.plateau else Estimate.unknown(str(found))
+    has_a_knee = found.plateau and not found.at_most
+    return Estimate(found.views, found.interval) if has_a_knee else Estimate.unknown(str(found))
 
 
 def _breakpoints(found: Complexity) -> list[float]:
@@ -166,9 +171,11 @@ def _breakpoints(found: Complexity) -> list[float]:
 
 
 def _value(source: str, statement: str, found: Complexity, paper: int, calibrated: bool = False) -> Claim:
-    """It holds if the paper's value is within our interval."""
+    """It holds if the paper's value is within our interval, and that is narrow."""
     low, high = found.interval
-    return Claim(source, statement, f"{paper:,}", _as_estimate(found), low <= paper <= high, calibrated)
+    claim = Claim(source, statement, f"{paper:,}", _as_estimate(found), low <= paper <= high, calibrated)
+    has_no_bound = not (found.plateau or found.more_than)
+    return replace(claim, inconclusive=has_no_bound or (claim.holds and high > _WIDEST * low))
 
 
 def _unbounded(source: str, name: str, found: Complexity) -> Claim:
@@ -185,8 +192,17 @@ def _compared(source: str, found: Mapping[str, Complexity], first: str, second: 
     if one.more_than and other.plateau:
         return replace(claim, ours=Estimate.unknown(f"> {one.more_than / other.views:,.3g}"), holds=differs)
     if not (one.plateau and other.plateau):
-        return replace(claim, ours=Estimate.unknown(f"{one} against {other}"))
+        return replace(claim, ours=Estimate.unknown(f"{one} against {other}"), inconclusive=not other.more_than)
+    if one.at_most or other.at_most:
+        is_lower = one.interval[1] < other.interval[0]
+        is_higher = one.interval[0] > other.interval[1]
+        ours = Estimate.unknown(f"{one} against {other}")
+        return replace(claim, ours=ours, holds=differs and is_higher, inconclusive=not (is_lower or is_higher))
     low, high = (10**end for end in stats.ttest_ind(_breakpoints(one), _breakpoints(other)).confidence_interval())
+    could_be_equal = low <= 1 <= high
     return replace(
-        claim, ours=Estimate(one.views / other.views, (low, high)), holds=low > 1 if differs else low <= 1 <= high
+        claim,
+        ours=Estimate(one.views / other.views, (low, high)),
+        holds=low > 1 if differs else could_be_equal,
+        inconclusive=could_be_equal and high > _WIDEST * low,
     )

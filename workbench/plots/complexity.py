@@ -17,7 +17,7 @@ def threshold_curve(result: ComplexityResult, criterion: float = CRITERION) -> F
     known = result.snrs(criterion)
     if result.problem:
         return style.message("No thresholds", style.wrapped(style.plain(result.problem)))
-    title = f"View complexity: {found}" if found.fits else "Threshold against the number of views"
+    title = f"View complexity: {found}" if found.fits or found.at_most else "Threshold against the number of views"
     unknown, nearest = (result.snrs(criterion, *how).mean(axis=0) for how in (("ideal", False), ("nearest", True)))
     top = style.round_up(1.3 * np.nanmax([1, *known.ravel()]))
     hover = "%{y:.3g} at %{x:,} views<extra></extra>"
@@ -32,7 +32,8 @@ def threshold_curve(result: ComplexityResult, criterion: float = CRITERION) -> F
             sizes, known.mean(axis=0), "markers", marker={"color": style.LEARNED, "size": 8}, hovertemplate=hover
         ),
     ]
-    if found.plateau:
+    has_a_knee = found.plateau and not found.at_most
+    if has_a_knee:
         dense = np.geomspace(sizes[0], sizes[-1], 80)
         band = np.array(found.interval).clip(1, 10 * sizes[-1])[[0, 1, 1, 0]]
         data += [
@@ -46,7 +47,7 @@ def threshold_curve(result: ComplexityResult, criterion: float = CRITERION) -> F
             style.coloured("● known views", style.LEARNED),
             style.coloured("◆ unknown", style.NOVEL),
             "⋯ nearest neighbour",
-            *["band: 95% interval"] * found.plateau,
+            *["band: 95% interval"] * has_a_knee,
         ]
     )
     focus = result.settings.focus
@@ -62,9 +63,10 @@ def complexities(found: Mapping[str, Complexity], title: str) -> Figure:
     data = []
     names = [style.plain(name) for name in found]
     for row, each in enumerate(found.values()):
-        if each.plateau:
+        if each.plateau and not each.at_most:
             data.append(style.line(each.views * each.error_factor ** np.array([-1, 1]), [row] * 2, style.INK, 1.5))
-        marker = {"color": style.INK, "size": 10, "symbol": "circle" if each.plateau else "triangle-right"}
+        symbol = "triangle-left" if each.at_most else "circle" if each.plateau else "triangle-right"
+        marker = {"color": style.INK, "size": 10, "symbol": symbol}
         data.append(
             style.scatter(
                 [each.more_than or each.views], [row], "markers", marker=marker, hovertemplate=f"{each}<extra></extra>"
@@ -72,7 +74,7 @@ def complexities(found: Mapping[str, Complexity], title: str) -> Figure:
         )
     reach = max([100, *(each.more_than or each.views for each in found.values() if each.fits)])
     y = style.axis(range=[len(names) - 0.5, -0.5], tickvals=list(range(len(names))), ticktext=names, automargin=True)
-    key = "bars: standard error over test sets  ▶ more than this"
+    key = "bars: standard error over test sets  ▶ more than this  ◀ at most this"
     return style.figure(
         data, title, key, xaxis=style.log_axis("View complexity (views per object)", 6, 3 * reach), yaxis=y
     )

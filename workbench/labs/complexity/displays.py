@@ -89,6 +89,11 @@ def _sheet(design: Design) -> list[Tile]:
 
 def _on_curve(result: ComplexityResult, criterion: float) -> str:
     found = result.estimate(criterion)
+    if found.at_most:
+        return (
+            f"At {criterion:.0%} correct the threshold rises by under 10% with more views, so the view complexity is "
+            f"at most {found.at_most}, the fewest that were tried."
+        )
     if found.plateau:
         total = "" if result.settings.focus is not None else f" (total VX {found.total:,.0f})"
         return (
