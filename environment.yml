@@ -20,7 +20,6 @@ dependencies:
   - platformdirs>=4.0
   - plotly>=6.0
   - pythreejs>=2.4.2
-  - scikit-learn>=1.5
   - scipy>=1.15
   - tqdm>=4.66
   - trimesh>=4.6

@@ -74,7 +74,7 @@ def test_folders_pages_and_strays(tmp_path, capsys):
     assert {name: len(stack) for name, stack in wb.load_images(tmp_path).items()} == {"class 2": 3, "class 10": 3}
     assert capsys.readouterr().out == (
         "6 images of 32×32 in 2 classes, with pixel values taken as linear luminance. The background L₀ is 0% of "
-        "white (their border). White is a contrast of 1. Passed over: notes.txt.\n"
+        "white (their border). On black, white is a contrast of 1. Passed over: notes.txt.\n"
     )
 
 
@@ -95,6 +95,18 @@ def test_pictures_without_a_border_are_set_against_their_mean(tmp_path, capsys):
     )
     assert np.mean(list(images.values())) == pytest.approx(0, abs=1e-6)
     assert "their mean, since they have no plain border" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("background", ["auto", "mean", 0.5])
+def test_a_blank_file_is_blank(tmp_path, background):
+    Image.fromarray(np.uint8(128 + 100 * wb.gabor(32, 4, width=1000))).save(tmp_path / "grating.png")
+    Image.new("L", (32, 32), 128).save(tmp_path / "blank.png")
+    assert not wb.load_images(tmp_path, background)["blank"].any()
+
+
+def test_a_dim_background_still_gives_weber_contrast(tmp_path):
+    save(tmp_path, make=lambda ink: Image.fromarray(np.where(ink > 127, 768, 512).astype(np.uint16)))
+    assert wb.load_images(tmp_path)["F"].max() == pytest.approx(0.5)
 
 
 def png_that_claims(side):

@@ -13,6 +13,7 @@ from scipy.special import logsumexp
 import workbench as wb
 from workbench.images import banks, lenses, trials
 from workbench.images.confusions import choice_shares
+from workbench.images.observers.ridge import Ridge
 
 IDEAL = wb.PixelIdeal()
 MANY = 60_000
@@ -233,7 +234,9 @@ def test_novel_views_hide_the_image_from_any_observer():
     class Memoriser:
         def score(self, task, stimuli):
             flat = np.asarray(stimuli).reshape(len(stimuli), -1)
-            return np.transpose([(flat @ each.reshape(len(each), -1).T).max(axis=1) for each in task.images.values()])
+            return np.transpose(
+                [(flat @ each.reshape(len(each), -1).T).max(axis=1) for each in task.templates.values()]
+            )
 
     rng = np.random.default_rng(0)
     task = wb.ImageTask({name: rng.standard_normal((40, 12, 12)) for name in "ab"})
@@ -314,6 +317,29 @@ def test_any_classifier_is_an_observer():
         wb.threshold(task, LogisticRegression())
 
 
+@pytest.mark.parametrize("count", [20, 500])
+def test_the_default_classifier_is_scikit_learns_ridge_at_a_good_penalty(count):
+    from sklearn.linear_model import RidgeClassifierCV
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    rng = np.random.default_rng(count)
+    classes = rng.integers(3, size=2300)
+    features = 5 + rng.standard_normal((2300, count)) @ rng.standard_normal((count, count))
+    features += 1.2 * rng.standard_normal((3, count))[classes]
+    predictions = []
+    for model in (Ridge(), make_pipeline(StandardScaler(), RidgeClassifierCV(np.logspace(-1, 7, 33)))):
+        model.fit(features[:300].copy(), classes[:300])
+        predictions.append(model.predict(features[300:]))
+    assert np.mean(predictions[0] == predictions[1]) > 0.95
+
+
+def test_a_learners_curve_has_no_steps():
+    levels = np.geomspace(8, 16, 30)
+    curve = wb.proportion_correct(wb.ImageTask(wb.letters("CDHK", size=24)), wb.Learner(training_trials=200), levels)
+    assert np.abs(np.diff(curve)).max() < 0.015
+
+
 def test_fitting_tells_whitening_from_not():
     task = wb.ImageTask(wb.letters("XOT", size=16), "pink")
     rng = np.random.default_rng(0)
@@ -329,7 +355,7 @@ def test_fitting_tells_whitening_from_not():
 
 def test_view_complexity_of_pictures_is_that_of_their_task():
     views = wb.mesh_views(wb.object_set("geometric"), 32, size=32)
-    for images in (views, {name: 0.3 - stack for name, stack in views.items()}):
+    for images in (views, {name: np.where(stack > 0, stack - 0.6, 0) for name, stack in views.items()}):
         result = wb.view_complexity(images, trials=2000, progress=False)
         assert result.sizes == (8, 16, 32)
         plain = wb.threshold(wb.ImageTask(images), IDEAL, trials=20_000, criterion=0.79)
@@ -353,6 +379,8 @@ BLOT = np.ones((4, 4))
         (lambda: wb.ImageTask({"a": BLOT, "b": BLOT * np.nan}), "of “b” is NaN"),
         (lambda: wb.ImageTask({"a": 0 * BLOT, "b": 0 * BLOT}), "largest value in the images is 0"),
         (lambda: wb.ImageTask({"a": np.ones((32, 32, 3)), "b": np.zeros((32, 32, 3))}), "colour picture"),
+        (lambda: wb.ImageTask({k: 128 + 99 * v for k, v in wb.letters("AB").items()}), "are grey levels"),
+        (lambda: wb.mesh_views(wb.object_set("wires"), [0, 45, 90]), "pairs of a longitude"),
         (lambda: wb.ImageTask(spots(2), priors=[1, 0]), "above 0 for each"),
         (lambda: wb.ImageTask(spots(2), priors={"spot 0": 1}), "above 0 for each"),
         (lambda: wb.ImageTask(spots(2), "pnik"), "Did you mean 'pink'"),

@@ -151,7 +151,7 @@ def _add_image_options(ideal: argparse.ArgumentParser) -> None:
     add("--noise-sd", type=typed.number, default=0.15, metavar="SD", help="of each pixel's contrast (%(default)s)")
     add("--shifts", type=int, default=0, metavar="PIXELS", help="position uncertainty, each way (%(default)s)")
     add("--views", choices=["learned", "novel"], default="learned", help="novel: it lacks the image that is shown")
-    add("--human", type=typed.number, metavar="CONTRAST", help="a person's threshold in that noise, for her efficiency")
+    add("--human", type=typed.number, metavar="FACTOR", help="a person's threshold, as a factor on the images")
     add("--background", type=_word_or_number, default="auto", help="auto, mean, white, black, or from 0 to 1")
     add("--encoding", choices=["linear", "srgb"], default="linear", help="of the pixel values (%(default)s)")
     add("--size", type=int, metavar="PIXELS", help="shrink larger images to this")
@@ -161,4 +161,7 @@ def _add_image_options(ideal: argparse.ArgumentParser) -> None:
 
 
 def _word_or_number(text: str) -> str | float:
-    return text.lower() if text.isalpha() else typed.number(text)
+    try:
+        return typed.number(text)
+    except ValueError:
+        return text.lower()  # Whatever takes it says which words it knows.

@@ -58,7 +58,10 @@ def _threshold(found: ImageThreshold, human: float | None, note: str) -> Report:
     row = {**found.snr.cells("snr"), **found.energy.cells("energy"), **found.contrast.cells("contrast")}
     if human is not None and found.snr.known:
         efficiency = found.efficiency(human)
-        text += f"A person whose threshold contrast is {human:g} has an efficiency of {100 * efficiency} percent.\n"
+        text += (
+            f"A person whose threshold is {human:g} times the images, which is a peak contrast of "
+            f"{human * found.task.peak:.3g}, has an efficiency of {100 * efficiency} percent.\n"
+        )
         row |= {"human_contrast": human, **efficiency.cells("efficiency")}
     settings = {"views": found.views, "criterion": found.criterion, **found.record, "images": note}
     return Report(text, {"threshold": pd.DataFrame([row | settings])})

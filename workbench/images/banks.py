@@ -1,6 +1,7 @@
 """A task's images, by class. A large set is never copied whole."""
 
 import hashlib
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -125,6 +126,7 @@ def checked_images(name: str, given: object) -> dict[str, Array]:
         raise ValueError("Two classes have the same name, once written as text. Give each its own.")
     check_one_size({f"“{label}”": stack.shape[1:] for label, stack in stacks.items()})
     check_amount(sum(map(len, stacks.values())), next(iter(stacks.values())).shape[1:])
+    _check_background(stacks)
     is_small = 4 * sum(stack.size for stack in stacks.values()) <= _SMALL_BYTES
     for label, stack in stacks.items():
         with np.errstate(over="ignore"):
@@ -134,12 +136,12 @@ def checked_images(name: str, given: object) -> dict[str, Array]:
     return stacks
 
 
-def check_one_size(shapes: Mapping[str, tuple[int, ...]]) -> None:
+def check_one_size(shapes: Mapping[str, tuple[int, ...]], how: str = "") -> None:
     """Refuse images of several sizes, with the name of one of each."""
     examples = {shape: name for name, shape in reversed(list(shapes.items()))}
     if len(examples) > 1:
         sizes = [f"{name} is {width}×{height}" for (height, width), name in list(examples.items())[:3]]
-        raise ValueError(f"The images must all be one size, but {' and '.join(sizes)}. Crop or pad them to match.")
+        raise ValueError(f"The images must all be one size, but {how}{' and '.join(sizes)}. Crop or pad them to match.")
 
 
 def check_amount(count: int, shape: tuple[int, ...]) -> None:
@@ -198,6 +200,22 @@ def _stack(label: str, images: ArrayLike) -> Array:
     if stack.ndim == 3 and stack.shape[2] in (3, 4) and min(stack.shape[:2]) > 16:
         raise ValueError(f"“{label}” has shape {stack.shape}, like a colour picture. Give grey contrasts, (h, w).")
     return stack if stack.ndim == 3 else stack[None]
+
+
+def _check_background(stacks: Mapping[str, Array]) -> None:
+    """Grey levels give themselves away by one plain, bright border round every image."""
+    firsts = np.array([stack[0] for stack in list(stacks.values())[:8]], np.float32)
+    border = np.concatenate([firsts[:, 0], firsts[:, -1], firsts[:, :, 0], firsts[:, :, -1]], axis=1)
+    level = border[0, 0]
+    if min(firsts.shape[1:]) < 8 or np.mean(border == level) < 0.9 or not level > 0.25 * np.abs(firsts).max():
+        return
+    problem = (
+        f"Every image has a border of {level:g}, and a contrast of 0 is the background. If these are grey levels, "
+        f"give (images − {level:g})/{level:g}, as load_images would."
+    )
+    if level > 10:
+        raise ValueError(problem)
+    warnings.warn(problem, stacklevel=2)
 
 
 def _check_values(stacks: Mapping[str, Array]) -> None:

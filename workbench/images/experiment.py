@@ -119,8 +119,9 @@ class ImageProcedure(StaircaseProcedure):
         """What it shows."""
         if self._task is None:
             raise ValueError(
-                f"That run was on other images ({', '.join(self._classes[:6]):.80}), or in other noise, with σ "
-                f"{self._summary.noise_sd:g}. Open the test with those to go on with it."
+                f"That run was on other images, noise or shifts: {len(self._classes)} classes, from "
+                f"“{self._classes[0]}” to “{self._classes[-1]}”, in noise of σ {self._summary.noise_sd:g}. "
+                "Set those again to go on with it."
             )
         return self._task
 
@@ -167,7 +168,8 @@ class ImageProcedure(StaircaseProcedure):
 
         def screen() -> Screen:
             stimulus = screens.on_screen(self.stimulus(number, contrast)[0])
-            return Screen("Which is it?", "", [stimulus], choices=self.choices)
+            practice = f" (practice {number + 1} of {self.practice})" if number < self.practice else ""
+            return Screen(f"Which is it?{practice}", "", [stimulus], choices=self.choices)
 
         return Question(_IN_NOISE, contrast, {"answer": self.choices[index].value}, screen)
 

@@ -20,7 +20,9 @@ _NEAR = 0.03
 _PLAIN_BORDER = 0.6
 """The share of a border that must be near its median, for that to be the background."""
 _MOST_APART = 0.1
-_BLACK = 0.05
+_BLACK = 0.01
+"""A background under this share of the brightest pixel is black, against which no ratio can be taken."""
+_GREY_LEVEL = 1 / 255
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__")
 
 Files = Mapping[str, Sequence[tuple[str, Path | bytes]]]
@@ -75,6 +77,7 @@ def load_images(
 
 def folder_images(folder: Path, background: str | float, encoding: str, size: int | None) -> Loaded:
     """`load_images`, without printing."""
+    folder = folder.expanduser()
     if not folder.is_dir():
         raise ValueError(f"{folder} is not a folder. Give the one that holds a file or a folder for each class.")
     entries = _entries(folder)
@@ -136,12 +139,14 @@ def read_images(files: Files, background: str | float, encoding: str, size: int 
     else:
         level = float(from_srgb(np.array(background)) if is_srgb else background)
         why = "as given"
-    unit = level if level > _BLACK else 1 - level
+    is_black = level <= _BLACK * max(float(stack.max()) for stack in stacks.values())
     for _, luminance, opacity in reads:
         luminance -= np.float32(level) * (1 if opacity is None else opacity)
-        luminance /= unit
+        if np.ptp(luminance) == 0 and abs(luminance[0, 0]) <= 2 * _GREY_LEVEL:
+            luminance[:] = 0  # A blank, which would otherwise count as a faint signal.
+        luminance /= 1 - level if is_black else level
     height, width = reads[0].luminance.shape
-    contrast = "Contrast is (L − L₀)/L₀" if level > _BLACK else "White is a contrast of 1"
+    contrast = "On black, white is a contrast of 1" if is_black else "Contrast is (L − L₀)/L₀"
     return Loaded(
         stacks,
         f"{len(reads):,} images of {width}×{height} in {len(stacks)} classes, with pixel values taken as "
@@ -162,7 +167,10 @@ def _decoded(files: Files, is_srgb: bool, size: int | None) -> tuple[dict[str, A
             to_come -= 1
             for luminance, opacity in pictures_in(name, source, is_srgb, size):
                 first = first or {name: luminance.shape}
-                check_one_size(first | {f"a later page of {name}" if name in first else name: luminance.shape})
+                which = f"a later page of {name}" if name in first else name
+                check_one_size(
+                    first | {which: luminance.shape}, f"with a longer side of up to {size}, " if size else ""
+                )
                 found.append((name, opacity if opacity is None else opacity.astype(np.float16)))
                 check_amount(len(reads) + len(found) + to_come, luminance.shape)
                 pixels += luminance.tobytes()

@@ -58,6 +58,8 @@ class ImageInquiry(Inquiry):
         images, told = self.task._checked_stimuli(stimuli)
         if not np.isfinite(images).all():
             checks.finite_array("stimuli", images)
+        if images.size > 1000 and images.min() >= 0:
+            raise ValueError("No pixel of the stimuli is below 0, so they are grey levels. Give contrasts round 0.")
         return Stimuli.of(images, told)
 
     def chances(self, candidates: tuple[Candidate, ...], stimuli: Array, seed: int) -> Chances:

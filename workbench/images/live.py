@@ -38,12 +38,13 @@ GABORS: Mapping[str, Callable[[], Mapping[str, ArrayLike]]] = {
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One trial: the image without noise, the stimulus, and the ideal observer's probability of each class."""
+    """One trial: the image without noise, the stimulus, and each class's probability and likeliest image."""
 
     signal: Array
     stimulus: Array
     snr: float
     posterior: Array
+    matches: Array
 
 
 def one_trial(task: ImageTask, shown: int, contrast: float, seed: int) -> Trial:
@@ -54,7 +55,11 @@ def one_trial(task: ImageTask, shown: int, contrast: float, seed: int) -> Trial:
     showing = Showing(np.array([image]), offsets)
     stimulus = task._stimuli(showing, np.array([contrast]), noise_images(task.power, (1, *task.shape), rng))
     posterior = softmax(IDEAL.score(task, stimulus)[0].astype(float))
-    return Trial(task._signals(showing)[0], np.asarray(stimulus)[0], task.snr(contrast), posterior)
+    lens = task._ideal_lens
+    fits = lens.products(np.asarray(stimulus))[0].max(axis=(1, 2)) - contrast * lens.energies / 2
+    matches = task.bank.firsts + [each.argmax() for each in np.split(fits, task.bank.firsts[1:])]
+    signal = task._signals(showing)[0]
+    return Trial(signal, np.asarray(stimulus)[0], task.snr(contrast), posterior, task.bank.take(matches))
 
 
 def trials_of(task: ImageTask, seed: int, count: int = TRIALS) -> TrialSet:

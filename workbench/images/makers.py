@@ -62,13 +62,13 @@ def letters(text: Iterable[str], font: str | os.PathLike[str] | None = None, siz
             if not alone.any() or np.array_equal(alone, missing):
                 raise ValueError(
                     f"The font {face.getname()[0]} has no glyph for “{character}” (U+{ord(character):04X}). "
-                    "Leave it out, or use a font that has it."
+                    "Leave it out, or give letters() a font that has it."
                 )
     return images
 
 
 def gabor(size: int, cycles: float, angle: float = 0, phase: float = 0, width: float | None = None) -> Array:
-    """A grating in a Gaussian window, at the centre of an image.
+    """A grating in a Gaussian window, centred on the pixel [size // 2, size // 2].
 
     Parameters
     ----------
@@ -101,7 +101,7 @@ def gabor(size: int, cycles: float, angle: float = 0, phase: float = 0, width: f
 
 def gabor_on(shape: tuple[int, int], cycles: float, angle: float, phase: float, width: float) -> Array:
     """`gabor`, unchecked and in any shape."""
-    down, across = (np.arange(side) - (side - 1) / 2 for side in shape)
+    down, across = (np.arange(side) - side // 2 for side in shape)
     along = across * np.cos(np.radians(angle)) - down[:, None] * np.sin(np.radians(angle))
     window = np.exp(-(across**2 + down[:, None] ** 2) / (2 * width**2))
     return window * np.cos(2 * np.pi * cycles * along / shape[1] + np.radians(phase))
@@ -139,13 +139,16 @@ def mesh_views(
 
     if isinstance(objects, str):
         raise TypeError(f'objects must be meshes. For one of our sets, write object_set("{objects}").')
-    meshes = list(objects)
+    meshes = [objects] if hasattr(objects, "faces") else list(objects)
     images: dict[str, Array] = {}
     for index, mesh in enumerate(meshes):
         rotations = _rotations(views, checks.generator(seed, index))
         check_amount(len(meshes) * len(rotations), (checks.integer("size", size, 4), size))
         name = str(getattr(mesh, "metadata", {}).get("name") or f"object {index + 1}")
-        images[unused_name(name, images)] = render(mesh, rotations, size) / np.float32(255)
+        try:
+            images[unused_name(name, images)] = render(mesh, rotations, size) / np.float32(255)
+        except ValueError as error:
+            raise ValueError(f"{name}: {str(error).replace(', or give crop=True', '')}") from None
     return images
 
 
@@ -154,6 +157,10 @@ def _rotations(views: int | ArrayLike | Rotations, rng: np.random.Generator) -> 
         return random_rotations(checks.integer("views", views, 1, MAX_IMAGES), rng)
     if not hasattr(views, "as_matrix") and np.shape(views)[-1:] == (2,):
         return seen_from(*checks.finite_array("views", views).reshape(-1, 2).T)
+    if not hasattr(views, "as_matrix") and np.ndim(views) < 2:
+        raise ValueError(
+            "views must be a number, rotations, or pairs of a longitude and a latitude: [(0, 0), (45, 0)]."
+        )
     return as_rotations("views", views)
 
 

@@ -29,13 +29,13 @@ class Picture(NamedTuple):
 
 
 def pictures_in(name: str, source: Path | bytes, is_srgb: bool, size: int | None) -> Iterator[Picture]:
-    """Each page of a TIFF, or else the one picture, upright and with its longer side shrunk to ``size``."""
+    """Each page of a TIFF or GIF, or else the one picture, upright and with its longer side shrunk to ``size``."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Of damaged metadata, and of sizes that are refused below.
             image = Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=_FORMATS)
         with image:
-            pages = ImageSequence.Iterator(image) if image.format == "TIFF" else [image]
+            pages = ImageSequence.Iterator(image) if image.format in ("TIFF", "GIF") else [image]
             for count, page in enumerate(pages, 1):
                 _check_size(page.size, size, count)
                 yield _picture(ImageOps.exif_transpose(page), is_srgb, size)

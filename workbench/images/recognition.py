@@ -60,13 +60,18 @@ class ImageThreshold(Result):
         """The threshold as the factor a on the images, in the task's noise."""
         return self.task.contrast(self.snr).on(CONTRAST, self.snr.performance)
 
+    @property
+    def peak_contrast(self) -> Estimate:
+        """That factor times the largest contrast in the images, which is the same however strongly they were saved."""
+        return self.contrast * self.task.peak
+
     def efficiency(self, contrast: float | Estimate, noise_sd: float | None = None) -> Estimate:
         """A person's efficiency against this observer.
 
         Parameters
         ----------
         contrast
-            Her threshold at the same criterion, as the factor on the images.
+            Her threshold at the same criterion, as the factor on the images. Divide a peak contrast by ``task.peak``.
         noise_sd
             The standard deviation of each pixel's contrast in her noise. By default, the task's.
 
@@ -131,10 +136,14 @@ class ImageThreshold(Result):
         heading = f"{title(self.observer)} on {self.views} views of {repr(self.task)[12:-1]}"
         if not self.snr.known:
             return f"{heading}\nNo threshold: it {self.snr.reason}.".replace("it already", "it is already")
-        return (
-            f"{heading}\nThreshold for {percent(self.criterion)} correct, from {self.record['trials']:,} simulated "
-            f"trials:\n  SNR       {self.snr}\n  energy    {self.energy}\n  contrast  {self.contrast}"
-        )
+        lines = [
+            heading,
+            f"Threshold for {percent(self.criterion)} correct, from {self.record['trials']:,} simulated trials:",
+            f"  SNR       {self.snr}",
+            f"  energy    {self.energy}",
+            f"  contrast  {self.contrast} times the images, which is a peak contrast of {self.peak_contrast:.3g}",
+        ]
+        return "\n".join(lines)
 
     def _level(self, snr: float | None) -> float:
         if snr is None and not self.snr.known:

@@ -87,7 +87,7 @@ class ImageTask(Declared):
     noise_sd: float = parameter(
         0.15,
         "Noise σ",
-        "Standard deviation of each pixel's contrast. No threshold SNR depends on it, but a `NoisyViewer`'s.",
+        "Standard deviation of each pixel's contrast. The ideal's threshold SNR does not depend on it.",
         limits=(1e-6, 1e6),
         slider=(0.02, 0.3),
         log=True,
@@ -134,6 +134,17 @@ class ImageTask(Declared):
     def power(self) -> Spectrum:
         """The noise's, with a mean of 1."""
         return power_of(self.noise, self.shape)
+
+    @property
+    def templates(self) -> dict[str, Array]:
+        """A copy of each class's images as they are shown: with any margin, and in pink noise less their means."""
+        places = zip(self.classes, self.bank.firsts, self.bank.counts, strict=True)
+        return {name: self.bank.take(first + np.arange(count)) for name, first, count in places}
+
+    @property
+    def peak(self) -> float:
+        """The largest contrast in the images as they were given, of either sign."""
+        return max(max(float(stack.max()), -float(stack.min())) for stack in self.bank.stacks)
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -62,7 +62,11 @@ def one_trial(pair: Array, accounts: Sequence[Account], number: int, choice: int
     )
     title = f"Chosen trial {number}: she picked the {('left', 'right')[choice]} image"
     return style.figure(
-        data, title, "in colour: the closest that each observer can make", {"l": 8, "r": 8, "t": 58, "b": 8}, **layout
+        data,
+        title,
+        "plain: the two images  in colour: each observer's closest match",
+        {"l": 8, "r": 8, "t": 58, "b": 8},
+        **layout,
     )
 
 

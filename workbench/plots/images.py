@@ -1,6 +1,7 @@
 """Figures of an image task: confusions, classification images, and curves against contrast."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 from scipy import ndimage
@@ -31,17 +32,17 @@ def confusions(found: Confusion, where: str = "") -> Figure:
         "zmin": 0,
         "zmax": 100,
         "colorscale": [[share**2, colour] for share, colour in style.DARK_TO_LIGHT],  # type: ignore[operator]
-        "colorbar": style.colour_bar("% of the row"),
+        "colorbar": style.colour_bar("% of the row") | {"len": 0.6},
         "hoverinfo": "z",
     }
     if len(names) <= _MOST_TICKS:
         pairs = [[f"{shown} named {named}" for named in names] for shown in names]
         cells |= {"text": pairs, "hoverinfo": None, "hovertemplate": "%{text}: %{z:.1f}%<extra></extra>"}
     step = 1 + (len(names) - 1) // _MOST_TICKS
-    labels = [_short(name) for name in found.classes[::step]]
+    labels = _short(found.classes)[::step]
     ticks = {"tickvals": places[::step], "ticktext": labels, "showgrid": False, "showline": False, "automargin": True}
     small = {"tickfont": {"size": 9}} if len(labels) > 12 else {}
-    upright = {"tickangle": 0} if max(map(len, found.classes)) == 1 else {}
+    upright = {"tickangle": 0 if max(map(len, found.classes)) == 1 else -90}
     d_prime = f", d′ {found.d_prime:.2f}" if found.d_prime.known else ""
     return style.figure(
         [cells],
@@ -54,23 +55,25 @@ def confusions(found: Confusion, where: str = "") -> Figure:
     )
 
 
-def classification(found: ClassificationImage) -> Figure:
-    """The first few classes' images above their ideal templates. Both are blurred alike, and have their own scale."""
+def classification(found: ClassificationImage, including: int = 0) -> Figure:
+    """A few classes' images above their ideal templates. Both rows are blurred alike, and each has its own scale."""
     count = min(len(found.classes), MOST_TEMPLATES)
+    first = min(including // count * count, len(found.classes) - count)
+    drawn = slice(first, first + count)
     height, width = found.images.shape[1:]
     gap = max(1, width // 16)
     label_room = max(2, height // 4)
-    rows = [_side_by_side(each[:count], gap) for each in (found.images, found.templates)]
+    rows = [_side_by_side(each[drawn], gap) for each in (found.images, found.templates)]
     sheet = np.vstack([rows[0], np.full((label_room, rows[0].shape[1]), np.nan), rows[1]])
     cells = {"type": "heatmap", "z": _whole_numbers(sheet), "zmin": -100, "zmax": 100, "colorscale": _GREYS}
     centres = (width + gap) * np.arange(count) + (width - 1) / 2
-    names = [_short(name) for name in found.classes[:count]]
+    names = _short(found.classes)[drawn]
     between = [height + (label_room - 1) / 2] * count
-    some = f" (the first {count} of {len(found.classes)})" if count < len(found.classes) else ""
+    some = f" ({count} of {len(found.classes)})" if count < len(found.classes) else ""
     return style.figure(
         [cells | {"showscale": False, "hoverinfo": "skip"}, style.labels(centres, between, names, style.INK)],
-        f"{style.plain(found.observer)}: what draws each answer{some}",
-        f"above: from {found.trials:,} trials  below: the ideal's template  both a little blurred",
+        f"{style.plain(found.observer)}: classification images{some}",
+        f"Above, from {found.trials:,} trials. Below, the ideal's templates. Both are blurred.",
         {"l": 4, "r": 4, "b": 8},
         xaxis=style.hidden_axis(constrain="domain", range=[-0.5, sheet.shape[1] - 0.5]),
         yaxis=style.hidden_axis(scaleanchor="x", constrain="domain", range=[len(sheet) - 0.5, -0.5]),
@@ -79,7 +82,7 @@ def classification(found: ClassificationImage) -> Figure:
 
 
 def curves(found: Sequence[Curve], task: ImageTask, contrast: float, limits: tuple[float, float]) -> Figure:
-    """Psychometric curves against the contrast in a task's noise, with a line at one contrast."""
+    """Psychometric curves against the contrast in a task's noise, with a line at one. The axis holds them all."""
     data = [style.line([contrast] * 2, [0, 102], style.SOFT, 1.5, "dash")]
     words = []
     for curve, (colour, symbol) in zip(found, style.SERIES, strict=False):
@@ -94,21 +97,34 @@ def curves(found: Sequence[Curve], task: ImageTask, contrast: float, limits: tup
             )
         )
         words.append(style.coloured(f"{style.GLYPHS[symbol]} {style.plain(curve.observer)}", colour))
+    known = [task.contrast(curve.threshold.value) for curve in found if curve.threshold and curve.threshold.known]
+    low = min([limits[0], *(each / 5 for each in known)])
+    high = max([limits[1], *(each * 2 for each in known)])
     chance = 100 * found[0].chance
     across: Spec = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": chance, "y1": chance}
     return style.figure(
         data,
         "Psychometric curves",
         "  ".join(words),
-        xaxis=style.log_axis("Contrast a (dashed: the stimulus)", *limits, 5),
+        xaxis=style.log_axis("Contrast a (dashed: the stimulus)", low, high, 5),
         yaxis=style.axis("Correct (%)", range=[0, 102]),
         shapes=[across | {"line": {"color": style.SOFT, "width": 1, "dash": "dot"}}],
         meta={"least_height": 120},
     )
 
 
-def _short(name: str) -> str:
-    return style.plain(name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…")
+def _short(names: Sequence[str]) -> list[str]:
+    """Long names lose what they all begin and end with, and then their ends."""
+    if max(map(len, names)) > _LONGEST_NAME:
+        start = _alike_for(names)
+        end = _alike_for([name[start:][::-1] for name in names])
+        names = [f"{'…' * bool(start)}{name[start : len(name) - end]}{'…' * bool(end)}" for name in names]
+    return [style.plain(name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…") for name in names]
+
+
+def _alike_for(names: Sequence[str]) -> int:
+    """How many first characters they all share."""
+    return len(list(takewhile(lambda each: len(set(each)) == 1, zip(*names, strict=False))))
 
 
 def _side_by_side(images: Array, gap: int) -> Array:

@@ -15,6 +15,7 @@ from workbench.plots import performance, shadows, strategies, style
 from workbench.plots.style import Figure, Trace
 from workbench.psychophysics.estimate import Estimate
 from workbench.shadows.experiment import SeenInDepth, ShadowClass
+from workbench.simulation.fitting.evidence import Finding
 from workbench.wires.planning import Plan
 
 _REFERENCE_MARKS = (
@@ -55,10 +56,9 @@ def _(found: ShadowClass) -> Figure:
 def _(outcome: Choices) -> list[Figure]:
     if isinstance(outcome.fit, str):
         return []
-    return [
-        strategies.agreement(outcome.fit, "Which observers chose as you did"),
-        strategies.telling_trials(outcome.fit),
-    ]
+    agreement = strategies.agreement(outcome.fit, "Which observers chose as you did")
+    is_unexplained = outcome.fit.finding in (Finding.TOO_FEW, Finding.COULD_BE_GUESSING)
+    return [agreement] if is_unexplained else [agreement, strategies.telling_trials(outcome.fit)]
 
 
 @by_person.register

@@ -31,7 +31,7 @@ def _solid(candidate: Candidate, weight: float) -> Candidate:
 
 CANDIDATES = (
     _solid(_built_in(catalogue.IDEAL_3D2D), weight=3),
-    _solid(Candidate("3D/2D, blind to her noise", THREE_D, Rough3D2D(), knows_her_noise=False), weight=3),
+    _solid(Candidate("3D/2D, ignoring own noise", THREE_D, Rough3D2D(), knows_her_noise=False), weight=3),
     _solid(_built_in(catalogue.LINEAR_COMBINATION), weight=1),
     _solid(_built_in(catalogue.POLYNOMIAL), weight=1),
     *_led_by(

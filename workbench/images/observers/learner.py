@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from workbench import checks
 from workbench.images.observers.matchers import UNKNOWN_SNRS, image_task
+from workbench.images.observers.ridge import Ridge
 from workbench.images.spectra import noise_images
 from workbench.images.task import ImageTask
 from workbench.numerics import Array
@@ -19,7 +20,8 @@ from workbench.parallel import check_wanted
 from workbench.parameters import Declared, parameter
 
 _LEVELS_AN_OCTAVE = 2
-"""It is trained at the nearest of these SNRs, so that a search or a staircase needs few trainings."""
+_FEWEST_FOR_THEIR_OWN = 16
+"""Fewer trials of one SNR, as on a staircase, go to a model that is trained at the nearest of those levels."""
 _MODELS_KEPT = 6
 """Few, since some keep their whole training set."""
 _PIXELS_AT_ONCE = 2_000_000
@@ -60,7 +62,7 @@ def _checked_function(name: str, given: object) -> object:
 
 @dataclass(frozen=True, eq=False)
 class Learner(Declared):
-    """A classifier that is trained on trials of its own, at about the SNR that it is then tested at.
+    """A classifier that is trained on trials of its own, at the SNR that it is then tested at.
 
     Examples
     --------
@@ -114,11 +116,13 @@ class Learner(Declared):
         features = self._features_of(images)
         if told is None:
             return _one_hot(task, self._trained(task, tuple(UNKNOWN_SNRS)).predict(features))
-        steps = np.rint(_LEVELS_AN_OCTAVE * np.log2(np.maximum(task.snr(told.contrasts), task.levels[0])))
+        snrs = np.maximum(task.snr(told.contrasts), task.levels[0])
+        _, groups, sizes = np.unique(snrs, return_inverse=True, return_counts=True)
+        rounded = 2 ** (np.rint(_LEVELS_AN_OCTAVE * np.log2(snrs)) / _LEVELS_AN_OCTAVE)
+        snrs = np.where(sizes[groups] < _FEWEST_FOR_THEIR_OWN, rounded, snrs)
         scores = np.empty((len(images), len(task.classes)))
-        for step in np.unique(steps).tolist():
-            model = self._trained(task, (2 ** (step / _LEVELS_AN_OCTAVE),))
-            scores[steps == step] = _one_hot(task, model.predict(features[steps == step]))
+        for snr in np.unique(snrs).tolist():
+            scores[snrs == snr] = _one_hot(task, self._trained(task, (snr,)).predict(features[snrs == snr]))
         return scores
 
     def __getstate__(self) -> dict[str, object]:
@@ -152,7 +156,7 @@ class Learner(Declared):
 
     def _untrained(self) -> Classifier:
         if self.classifier is None:
-            return _ridge()
+            return Ridge()
         model = copy.deepcopy(self.classifier)
         if hasattr(model, "get_params") and hasattr(model, "set_params"):
             unset = [key for key, value in model.get_params().items() if key.endswith("random_state") and value is None]
@@ -171,11 +175,3 @@ class Learner(Declared):
 
 def _one_hot(task: ImageTask, classes: ArrayLike) -> Array:
     return (np.asarray(classes)[:, None] == np.arange(len(task.classes))).astype(float)
-
-
-def _ridge() -> Classifier:
-    from sklearn.linear_model import RidgeClassifierCV  # It takes a second to import.
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
-
-    return make_pipeline(StandardScaler(), RidgeClassifierCV(alphas=np.logspace(0, 6, 7)))

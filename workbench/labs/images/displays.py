@@ -101,10 +101,11 @@ def displays(galleries: Mapping[str, Gallery], figures: Mapping[str, LiveFigure]
             inputs=lambda s: (s.base, s.seed, s.observer, s.rivals_noise_sd),
             compute=_classification,
             draw=plots.classification,
-            table=lambda found: {"class": found.classes, "correlation": found.correlations},
+            marks=lambda s: (s.shown,),
+            table=lambda found, _: {"class": found.classes, "correlation": found.correlations},
             page=TEMPLATES,
             slow=True,
-            say=_on_templates,
+            say=lambda found, _: _on_templates(found),
         ),
         Display(
             galleries["sheet"],
@@ -126,23 +127,21 @@ def _in_full(image: Array) -> Array:
 
 
 def _stage_tiles(task: ImageTask, shown: int, trial: live.Trial) -> list[Tile]:
-    clipped = ", clipped here" if np.mean(np.abs(trial.stimulus) > 1) > _CLIPPED_SHARE else ""
+    seen = "Clipped" if np.mean(np.abs(trial.stimulus) > 1) > _CLIPPED_SHARE else "In noise"
     snr = f"{trial.snr:,.0f}" if trial.snr >= 10 else f"{trial.snr:.2g}"
     return [
         Tile(_in_full(trial.signal), task.classes[shown]),
-        Tile(screens.on_screen(trial.stimulus), f"SNR {snr}{clipped}"),
+        Tile(screens.on_screen(trial.stimulus), f"{seen}: SNR {snr}"),
     ]
 
 
 def _posterior_tiles(task: ImageTask, shown: int, trial: live.Trial) -> list[Tile]:
-    """The likeliest classes, each by its first image."""
+    """The likeliest classes, each by its likeliest image."""
     order = np.argsort(-trial.posterior, kind="stable")[:_LIKELIEST]
     marks = ["✓ " if order[0] == shown else "✗ ", *[""] * (len(order) - 1)]
     return [
         Tile(_in_full(image), f"{mark}{share:.0%} {task.classes[index]}", float(share), bool(mark))
-        for index, image, share, mark in zip(
-            order, task.bank.take(task.bank.firsts[order]), trial.posterior[order], marks, strict=True
-        )
+        for index, image, share, mark in zip(order, trial.matches[order], trial.posterior[order], marks, strict=True)
     ]
 
 
@@ -179,14 +178,13 @@ def _on_curves(found: list[Curve], task: ImageTask) -> str:
     if np.array_equal(found[0].proportions, found[1].proportions):
         return f"{first} “{name}” does just as well, so its curve lies on the ideal's."
     ratio = efficiency(ideal, others[0])
-    about = f"of about {ratio:.0%}" if 0.02 <= ratio.value < 1 else f"of about {ratio:.2%}"
+    about = f"of about {100 * ratio.value:.2g}%" if ratio.value >= 0.001 else "of under 0.1%"
     about = about if ratio.interval[1] < 1 else "that these trials cannot tell from 100%"
     return f"{first} “{name}” needs {task.contrast(others[0]):.2g}, for an efficiency {about}."
 
 
 def _on_templates(found: ClassificationImage) -> str:
     return (
-        f"Each upper image is the noise that went with that answer, when “{found.observer}” was at its threshold: "
-        f"light pixels drew it. They correlate {np.nanmean(found.correlations):.2f} with the ideal's templates, and "
-        "their own grain keeps that below 1 even for the ideal."
+        f"Each upper image is the mean of the noise that led “{found.observer}” to give that answer, at its threshold. "
+        "It shows which pixels count for the answer (light) and against it (dark), under the grain of the noise."
     )

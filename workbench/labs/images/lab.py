@@ -49,8 +49,9 @@ class ImageLab(Lab[ImageSettings]):
         "Pink noise: whitening pays": _PLAIN
         | {"stimuli": "letters", "rival": "template", "exponent": 1.0, "contrast": 0.04},
         "A Gabor in an unknown place": _PLAIN
-        | {"stimuli": "detection", "rival": "hotelling", "shifts": 6, "contrast": 0.06},
-        "Many views: a mean template fails": _PLAIN | {"stimuli": "wires", "rival": "template", "contrast": 0.06},
+        | {"stimuli": "detection", "rival": "simulated person", "shifts": 6, "contrast": 0.06},
+        "Many views: a mean template falls behind": _PLAIN
+        | {"stimuli": "wires", "rival": "template", "contrast": 0.06},
     }
 
     def __init__(self, stimuli: GivenImages = sources.LETTERS, **parameters: object) -> None:
@@ -110,8 +111,7 @@ class ImageLab(Lab[ImageSettings]):
 
     def _build_sources(self) -> list[ipywidgets.Widget]:
         declaration = self._declarations()["letters"]
-        field = controls.text(declaration.label, declaration.tooltip, self._setter("letters"))
-        self._controls.append(("letters", field))
+        self._field = controls.text(declaration.label, declaration.tooltip, self._setter("letters"), "Type some")
         upload = Upload(
             "Upload images…",
             ",".join(SUFFIXES),
@@ -120,7 +120,7 @@ class ImageLab(Lab[ImageSettings]):
             lambda reason: self._footer.set_trait("error", f"{reason} Run in a terminal: workbench ideal FOLDER"),
         )
         reading = (self._control(name, labelled=False) for name in ("background", "encoding"))
-        return [controls.box("wb-row", field), controls.box("wb-row", upload, *reading)]
+        return [controls.box("wb-row", self._field), controls.box("wb-row", upload, *reading)]
 
     def _offers(self, settings: ImageSettings) -> Mapping[str, Offer]:
         own = {"Your images": self._own} if self._own else {}
@@ -132,6 +132,7 @@ class ImageLab(Lab[ImageSettings]):
     def _show_settings(self, old: ImageSettings | None, new: ImageSettings) -> None:
         if isinstance(new.stimuli, Own):
             self._own = new.stimuli
+        self._field.show(new.letters if new.stimuli == sources.LETTERS else "")
         super()._show_settings(old, new)
 
     def _take_files(self, files: Sequence[tuple[str, bytes]]) -> None:

@@ -89,7 +89,7 @@ def _read(source: Source, text: str, background: str, encoding: str) -> Loaded:
             return Loaded(dict(source.arrays), "")
         return read_images(one_for_each(source.files), background, encoding, LARGEST_SIDE)
     if source == LETTERS:
-        return Loaded(letters(text, size=live.SIZE), "")
+        return Loaded(letters(text, size=live.SIZE) if text.strip() else {}, "")
     if source in live.GABORS:
         return Loaded(checked_images("images", live.GABORS[source]()), "")
     from workbench.complexity.object_sets import object_set  # trimesh takes as long to import as the lab to draw.

@@ -44,10 +44,10 @@ def on_trial(accounts: Sequence[Account]) -> str:
     """Who prefers which image, and what each is able to match it to."""
     solid, flat = accounts
     first, second = (_SIDES[each.chances.argmax()] for each in accounts)
-    who = f"“{solid.name}” prefers the {first} image, and “{flat.name}” the {second}."
+    agrees = " too" if first == second else ""
     return (
-        f"{who if first != second else f'Both prefer the {first} image.'} The first can turn the wire in depth. "
-        "The second can only match the images that it studied."
+        f"“{solid.name}”, which can turn the wire in depth, prefers the {first} image. "
+        f"“{flat.name}”, which can only match the images that it studied, prefers the {second}{agrees}."
     )
 
 

@@ -78,4 +78,4 @@ class StrategySettings(LabSettings):
         """The changes that bring on a hidden person, who has hardly begun."""
         seed = self.seed + 1
         person = PEOPLE[checks.generator(seed, _MYSTERY).integers(len(PEOPLE))]
-        return {"person": person, "hidden": True, "seed": seed, "trials": _FIRST_TRIALS}
+        return {"person": person, "hidden": True, "seed": seed, "trials": _FIRST_TRIALS, "candidates": "wide"}

@@ -211,7 +211,7 @@ class ObserverFit(Result):
             closest = "" if is_alone else f" The closest is “{self.best}”."
             return f"Of the observers tried, {who} {choices} {odds} times as well as any other.{closest}"
         reasons = {
-            Finding.TOO_FEW: f"it takes at least {FEWEST_TRIALS} choices, and there are {len(self.choices)}",
+            Finding.TOO_FEW: f"it takes at least {FEWEST_TRIALS} choices, not {len(self.choices)}",
             Finding.OBSTACLE: self._obstacle,
             Finding.COULD_BE_GUESSING: f"no observer tried explains {choices} clearly better than guessing would",
             Finding.POOR_FIT: f"even the closest observer, “{self.best}”, fits {choices} poorly",
