@@ -14,10 +14,10 @@ from workbench.complexity.live import on_screen
 from workbench.complexity.measure import view_complexity
 from workbench.complexity.object_sets import SETS, object_set
 from workbench.complexity.results import CRITERION
-from workbench.experiments.efficiencies import with_interval
 from workbench.experiments.records import TrialRow
 from workbench.experiments.screens import Choice, Question, Screen
-from workbench.experiments.staircases import StaircaseProcedure, Thresholds, ranged
+from workbench.experiments.staircases import StaircaseProcedure, Thresholds
+from workbench.images.experiment import IDEAL, on_contrast
 from workbench.numerics.rotations import random_rotations
 from workbench.psychophysics.axes import CONTRAST, Levels, PowerLaw
 from workbench.psychophysics.estimate import Estimate
@@ -25,7 +25,6 @@ from workbench.psychophysics.quest import Quest
 from workbench.psychophysics.statistics import mean_of
 from workbench.rendering.camera import Camera
 
-IDEAL = "Ideal observer"
 NAMES = SETS["geometric"]
 # In linear luminance. On the background of 0.35 they keep all but 0.02% of pixels inside the display's range.
 NOISE_SD = 0.10
@@ -124,13 +123,7 @@ class NamingProcedure(StaircaseProcedure):
         return Question(_IN_NOISE, contrast, {"answer": NAMES[index], "view": json.dumps(view[0].tolist())}, screen)
 
     def on_thresholds(self, outcome: Thresholds) -> str:
-        efficiency = with_interval(outcome.efficiency(IDEAL, _IN_NOISE))
-        return (
-            f"Your threshold is a contrast of {ranged(outcome.tracks[_IN_NOISE].threshold)}: that faint, you name "
-            f"{CRITERION:.0%} of the objects. Your efficiency is {efficiency}: "
-            "the ideal observer, a model that makes the best use of every pixel, needs that share of your "
-            "signal-to-noise ratio. A dim or washed-out screen lowers it."
-        )
+        return on_contrast(outcome, "objects")
 
 
 @cache

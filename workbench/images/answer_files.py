@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -187,8 +188,8 @@ def _of_runs(task: ImageTask, files: dict[Path, bytes]) -> Answers:
 
 
 def _one_person(people: set[str]) -> str:
-    if len(people) > 1:
+    if len({unicodedata.normalize("NFKC", name).casefold() for name in people}) > 1:
         raise ValueError(
             f"These are several people's answers ({', '.join(sorted(people)):.100}). Read each one's apart."
         )
-    return next(iter(people), _NAMELESS)
+    return min(people, default=_NAMELESS)

@@ -195,13 +195,7 @@ class ImageProcedure(StaircaseProcedure):
         return lambda number, question: self.choices[int(choose(self.stimulus(number, question.level)).argmax())].value
 
     def on_thresholds(self, outcome: Thresholds) -> str:
-        efficiency = with_interval(outcome.efficiency(IDEAL, _IN_NOISE))
-        return (
-            f"Your threshold is a contrast of {ranged(outcome.tracks[_IN_NOISE].threshold)}: that faint, you name "
-            f"{self.criterion:.0%} of the images. Your efficiency is {efficiency}: "
-            "the ideal observer, a model that makes the best use of every pixel, needs that share of your "
-            "signal-to-noise ratio. A dim or washed-out screen lowers it."
-        )
+        return on_contrast(outcome, "images")
 
     def _class_of(self, number: int) -> int:
         rng = checks.generator(self.seed, _CLASS, number)
@@ -221,6 +215,18 @@ class ImageProcedure(StaircaseProcedure):
             )
             for number, page in enumerate(pages, 1)
         ]
+
+
+def on_contrast(outcome: Thresholds, things: str) -> str:
+    """What to tell a person who has named some things in noise."""
+    ((condition, track),) = outcome.tracks.items()
+    efficiency = with_interval(outcome.efficiency(IDEAL, condition))
+    return (
+        f"Your threshold is a contrast of {ranged(track.threshold)}: that faint, you name "
+        f"{outcome.procedure.criterion:.0%} of the {things}. Your efficiency is {efficiency}: "
+        "the ideal observer, a model that makes the best use of every pixel, needs that share of your "
+        "signal-to-noise ratio. A dim or washed-out screen lowers it."
+    )
 
 
 def identity_of(task: ImageTask) -> str:
