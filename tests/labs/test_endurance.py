@@ -48,6 +48,7 @@ LABS = {
 REFUSALS = ("at least two objects", "objects in the lab", "no room", "would clip", "no threshold here", "Unknown")
 SHOWN = {LiveFigure: "spec", Gallery: "pixels", Scoreboard: "rows"}
 SAMPLES = 12
+M_TRIM_THRESHOLD = -1
 MOST_GROWTH = 40e6
 
 pytestmark = pytest.mark.slow
@@ -93,7 +94,9 @@ def fresh_parts(lab):
 def footprint():
     """The bytes in use, on Linux. What the allocator merely holds in reserve varies by 100 MB, so it is handed back."""
     gc.collect()
-    ctypes.CDLL(None).malloc_trim(0)
+    glibc = ctypes.CDLL(None)
+    glibc.mallopt(M_TRIM_THRESHOLD, 2**20)  # malloc_trim leaves the end of a thread's heap, which can be 64 MB.
+    glibc.malloc_trim(0)
     return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
 
 

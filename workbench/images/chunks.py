@@ -73,6 +73,11 @@ class Chunk:
             found.append(tally(observer._scores(self.task, terms, told), self.answers))
         return np.array(found)
 
+    def forget(self) -> None:
+        """Free what it has kept."""
+        self._terms = None
+        self._pixels = None
+
     def noise_source(self, lens: Lens, power: Spectrum, purpose: int) -> InPlace | Rolled:
         """Noise for these trials, whose products with that lens come quickest."""
         key = *self.key, purpose

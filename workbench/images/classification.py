@@ -92,5 +92,6 @@ def classification_on(trials: TrialSet, observer: Observer, snr: float) -> Class
             assert isinstance(batch, ImageBatch)
             for chunk, (scores, _) in zip(batch.chunks, batch.answered(observer, level), strict=True):
                 yield chunk.showing, chunk.noise(), scores
+                chunk.forget()
 
     return classified(task, parts(), title(observer), {"snr": level, **trials.source.record(trials.count, trials.seed)})
