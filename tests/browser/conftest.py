@@ -3,6 +3,9 @@ import os
 import pytest
 from app_driver import AppPage
 from jupyter_driver import find_chromium, jupyter_lab, workbench_app
+from playwright.sync_api import expect
+
+expect.set_options(timeout=20_000)  # Two browsers and their kernels may share two cores.
 
 
 @pytest.fixture(scope="session")
