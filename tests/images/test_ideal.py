@@ -12,8 +12,8 @@ from scipy.special import logsumexp
 
 import workbench as wb
 from workbench.images import banks, lenses, trials
-from workbench.images.confusions import choice_shares
 from workbench.images.observers.ridge import Ridge
+from workbench.simulation.asking import choice_shares
 
 IDEAL = wb.PixelIdeal()
 MANY = 60_000
@@ -398,3 +398,16 @@ BLOT = np.ones((4, 4))
 def test_bad_input(make, words):
     with pytest.raises((ValueError, TypeError), match=words):
         make()
+
+
+def test_a_subclass_that_changes_its_answers_is_not_taken_for_its_base():
+    class Contrary(wb.PixelIdeal):
+        def score(self, task, stimuli):
+            return -super().score(task, stimuli)
+
+    class Absent(wb.NoisyViewer):
+        def begin_run(self, task, rng):
+            return lambda stimuli: np.zeros((len(stimuli), 2))
+
+    task = wb.ImageTask(spots(2))
+    assert [wb.proportion_correct(task, each, [1e4])[0] for each in (Contrary(), Absent())] == [0, 0.5]

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench import checks
 from workbench.images.lenses import Lens
-from workbench.images.noises import InPlace, Rolled
+from workbench.images.noises import InPlace, Rolled, noise_for
 from workbench.images.observers.matchers import Matcher
 from workbench.images.spectra import Spectrum
 from workbench.images.stimuli import Stimuli, Told
@@ -54,10 +54,10 @@ class Chunk:
             self._pixels = pixels
         return pixels
 
-    def stimuli(self, level: float, trials: slice = slice(None)) -> Stimuli:
+    def stimuli(self, level: float) -> Stimuli:
         """At one SNR."""
         contrasts = np.full(self.count, self.task.contrast(level))
-        return self.task._stimuli(self.showing.take(trials), contrasts[trials], self.noise()[trials], self.condition)
+        return self.task._stimuli(self.showing, contrasts, self.noise(), self.condition)
 
     def tallies(self, observer: Matcher, levels: Sequence[float], tally: Tally) -> Array:
         """What it does at each level, with no pixels drawn if it needs none."""
@@ -78,24 +78,19 @@ class Chunk:
         self._terms = None
         self._pixels = None
 
-    def noise_source(self, lens: Lens, power: Spectrum, purpose: int) -> InPlace | Rolled:
-        """Noise for these trials, whose products with that lens come quickest."""
-        key = *self.key, purpose
-        if self.task.shifts:
-            return Rolled(self.task, self.grid, power, self.count, key)
-        return InPlace(self.task, lens, power, self.count, key)
+    def _noise_for(self, lens: Lens, power: Spectrum, purpose: int) -> InPlace | Rolled:
+        return noise_for(self.task, lens, power, self.count, (*self.key, purpose), self.grid)
 
     @cached_property
     def _noise(self) -> InPlace | Rolled:
-        return self.noise_source(self.task._ideal_lens, self.task.power, _NOISE)
+        return self._noise_for(self.task._ideal_lens, self.task.power, _NOISE)
 
     def _terms_of(self, observer: Matcher, left_out: Array) -> Array:
         task = self.task
         lens = observer._lens(task)
         products = self._noise.products(lens)
         if (own := observer._own_noise(task)) is not None and np.any(own):
-            products = products + self.noise_source(lens, own, _OWN_NOISE).products(lens)
+            products = products + self._noise_for(lens, own, _OWN_NOISE).products(lens)
         distances, rows = lens.distances(self.showing.indices)
-        return observer._remembered(
-            task, packed(distances, rows, task.shifts - self.showing.offsets, products), left_out
-        )
+        corners = task.shifts - self.showing.offsets
+        return observer._remembered(task, packed(distances, rows, corners, products), left_out)

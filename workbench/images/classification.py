@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from workbench.images.confusions import choice_shares
 from workbench.images.spectra import filtered, inverse
 from workbench.images.task import ImageTask, Showing
 from workbench.images.trials import ImageBatch
 from workbench.numerics import Array
 from workbench.results import Result
+from workbench.simulation.asking import choice_shares
 from workbench.simulation.observers import title
 from workbench.simulation.protocols import Observer
 from workbench.simulation.sources import TrialSet

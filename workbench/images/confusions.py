@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from workbench.images.task import ImageTask
 from workbench.images.trials import ImageBatch
 from workbench.numerics import Array
 from workbench.psychophysics.estimate import Z_95, Estimate
 from workbench.results import Result
+from workbench.simulation.asking import choice_shares
 from workbench.simulation.observers import title
 from workbench.simulation.protocols import Observer
 from workbench.simulation.sources import TrialSet
@@ -108,19 +110,14 @@ class Confusion(Result):
 def confusion_on(trials: TrialSet, observer: Observer, snr: float) -> Confusion:
     """Simulate one."""
     source = trials.source
-    classes = tuple(getattr(source.task, "classes"))  # noqa: B009
+    assert isinstance(source.task, ImageTask)
+    classes = tuple(source.task.classes)
     level = source.check_level(snr)
     counts = np.zeros((len(classes), len(classes)))
     for batch in trials.batches():
         assert isinstance(batch, ImageBatch)
         counts += batch.tallies(observer, [level], partial(tallied, len(classes)))[0]
     return Confusion(classes, counts, title(observer), {"snr": level, **source.record(trials.count, trials.seed)})
-
-
-def choice_shares(scores: Array) -> Array:
-    """1 for each trial's highest score, or a share of that in a tie."""
-    is_highest = scores == scores.max(axis=1, keepdims=True)
-    return is_highest / is_highest.sum(axis=1, keepdims=True)
 
 
 def tallied(classes: int, scores: Array, answers: Array) -> Array:

@@ -7,17 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench import checks
-from workbench.images.chunks import Chunk
-from workbench.images.confusions import choice_shares
+from workbench.images.noises import noise_for
 from workbench.images.observers.matchers import Matcher, PixelIdeal, Template, is_matcher
 from workbench.images.stimuli import Stimuli, Told, told_of
-from workbench.images.task import LEARNED, ImageTask
+from workbench.images.task import ImageTask
 from workbench.images.terms import packed
 from workbench.images.trials import ImageSource
 from workbench.numerics import Array
 from workbench.numerics.lanes import LANES
 from workbench.numerics.template_sums import NOISE
 from workbench.parallel import check_wanted
+from workbench.simulation.asking import choice_shares
 from workbench.simulation.fitting.candidates import Candidate, Observers
 from workbench.simulation.fitting.chances import Chances, simulated_chances
 from workbench.simulation.fitting.inquiry import Inquiry
@@ -100,7 +100,7 @@ class ImageInquiry(Inquiry):
         """The products of some white noise, (blocks, terms, LANES)."""
         count = LANES * math.ceil(count / LANES)
         lens = observer._lens(self.task)
-        products = Chunk(self.task, LEARNED, count, (seed,), (1, 1)).noise_source(lens, 1.0, 0).products(lens)
+        products = noise_for(self.task, lens, 1.0, count, (seed, 0)).products(lens)
         return packed(np.zeros((1, *products.shape[1:])), np.zeros(count), np.zeros((count, 2)), products)[:, :, NOISE]
 
 

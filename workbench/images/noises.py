@@ -44,9 +44,8 @@ class InPlace:
         white = self._white()
         products = self._through(lens, self._power**0.5).products(white)
         if self._is_drawn:
-            products += (self._moves(white) @ self._through(lens, self._power * self._lens.weights).gram)[
-                ..., None, None
-            ]
+            of_templates = self._through(lens, self._power * self._lens.weights).gram
+            products[..., 0, 0] += self._moves(white) @ of_templates
         return products
 
     def pixels(self) -> Array:
@@ -120,6 +119,13 @@ class Rolled:
 
     def _signs(self) -> Array:
         return checks.generator(*self._key, _PRODUCTS).choice(np.array([-1, 1], np.float32), self._count)
+
+
+def noise_for(
+    task: ImageTask, lens: Lens, power: Spectrum, count: int, key: Key, grid: tuple[int, int] = (1, 1)
+) -> InPlace | Rolled:
+    """Noise for some trials, whose products with that lens come quickest."""
+    return Rolled(task, grid, power, count, key) if task.shifts else InPlace(task, lens, power, count, key)
 
 
 def _white(key: Key, shape: tuple[int, ...]) -> Array:

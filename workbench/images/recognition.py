@@ -133,9 +133,9 @@ class ImageThreshold(Result):
         return classification_on(self._trials(None, trials), self.observer, self._level(snr))
 
     def __str__(self) -> str:
-        heading = f"{title(self.observer)} on {self.views} views of {repr(self.task)[12:-1]}"
+        heading = f"{title(self.observer)} on {self.views} views of {self.task._in_words}"
         if not self.snr.known:
-            return f"{heading}\nNo threshold: it {self.snr.reason}.".replace("it already", "it is already")
+            return f"{heading}\nNo threshold: {self.snr.reason}."
         lines = [
             heading,
             f"Threshold for {percent(self.criterion)} correct, from {self.record['trials']:,} simulated trials:",

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from workbench import checks
 from workbench.images.banks import Bank, check_distinct, checked_images, margin_for
 from workbench.images.lenses import Lens
-from workbench.images.spectra import Noise, Spectrum, inverse, is_same, noise_images, power_of
+from workbench.images.spectra import EXPONENTS, Noise, Spectrum, inverse, is_same, noise_images, power_of
 from workbench.images.stimuli import Stimuli, Told, told_of
 from workbench.numerics import Array
 from workbench.parameters import Declared, parameter, required
@@ -125,15 +125,12 @@ class ImageTask(Declared):
     @cached_property
     def bank(self) -> Bank:
         """The images as they are shown."""
-        stacks = [np.asarray(stack) for stack in self.images.values()]
-        with_margin = Bank(stacks, margin_for(stacks, self.shifts))
-        power = power_of(self.noise, with_margin.shape)
-        return Bank(stacks, with_margin.margin, without_mean=not np.ravel(power)[0])
+        return Bank(self._with_margin.stacks, self._with_margin.margin, without_mean=not np.ravel(self.power)[0])
 
     @cached_property
     def power(self) -> Spectrum:
         """The noise's, with a mean of 1."""
-        return power_of(self.noise, self.shape)
+        return power_of(self.noise, self._with_margin.shape)
 
     @property
     def templates(self) -> dict[str, Array]:
@@ -253,19 +250,28 @@ class ImageTask(Declared):
         return ImageSource(self, views)
 
     def __repr__(self) -> str:
-        names = ", ".join(self.classes[:6]) + ", …" * (len(self.images) > 6)
-        height, width = self.shape
-        return (
-            f"<ImageTask: {len(self.bank):,} images of {width}×{height} in {len(self.images)} classes ({names}), "
-            f"{self._noise_name} noise of σ {self.noise_sd:g}, shifts={self.shifts}>"
-        )
+        return f"<ImageTask: {self._in_words}>"
 
     # The rest is for the other modules of this package.
 
     @property
+    def _in_words(self) -> str:
+        names = ", ".join(self.classes[:6]) + ", …" * (len(self.images) > 6)
+        height, width = self.shape
+        return (
+            f"{len(self.bank):,} images of {width}×{height} in {len(self.images)} classes ({names}), "
+            f"{self._noise_name} noise of σ {self.noise_sd:g}, shifts={self.shifts}"
+        )
+
+    @cached_property
+    def _with_margin(self) -> Bank:
+        stacks = [np.asarray(stack) for stack in self.images.values()]
+        return Bank(stacks, margin_for(stacks, self.shifts))
+
+    @property
     def _noise_name(self) -> str:
         if isinstance(self.noise, int | float):
-            return {0: "white", 1: "pink"}.get(self.noise, f"1/f^{self.noise:g}")  # type: ignore[call-overload]
+            return next((name for name, each in EXPONENTS.items() if each == self.noise), f"1/f^{self.noise:g}")
         return self.noise if isinstance(self.noise, str) else "your own"
 
     @cached_property

@@ -64,11 +64,8 @@ class ImageSource(TrialSource):
     def columns(self) -> dict[str, object]:
         task = self.task
         sizes = {"task_classes": len(task.images), "task_images": len(task.bank)}
-        return (
-            sizes
-            | super().columns()
-            | {"task_noise": task._noise_name, "task_priors": task.priors and str(task.priors)}
-        )
+        in_words = {"task_noise": task._noise_name, "task_priors": task.priors and str(task.priors)}
+        return sizes | super().columns() | in_words
 
     def as_seen(self, stimuli: Array, observer: Observer) -> Array:
         return Stimuli.of(np.array(stimuli), told_of(stimuli))
@@ -118,10 +115,10 @@ class ImageBatch(Batch):
         self.chunks = []
         for start in range(0, count, source.chunk_length):
             stop = min(start + source.chunk_length, count)
-            kept = stop * source.term_bytes <= room, stop * 4 * self.task.bank.pixels <= room
-            self.chunks.append(
-                Chunk(self.task, source.views_shown, stop - start, (*key, _CHUNKS, start), source.grid, *kept)
-            )
+            chunk = Chunk(self.task, source.views_shown, stop - start, (*key, _CHUNKS, start), source.grid)
+            chunk.keeps_terms = stop * source.term_bytes <= room
+            chunk.keeps_pixels = stop * 4 * self.task.bank.pixels <= room
+            self.chunks.append(chunk)
 
     def pieces(self, level: float, observer: Observer) -> Iterator[tuple[Array, Array]]:
         for chunk in self.chunks:

@@ -84,6 +84,12 @@ def scores_of(task: Task, choose: Choose, stimuli: Array) -> Array:
     return np.array([for_first, np.zeros(len(stimuli))]).T
 
 
+def choice_shares(scores: Array) -> Array:
+    """1 for each trial's highest score, or a share of that in a tie."""
+    is_highest = scores == scores.max(axis=-1, keepdims=True)
+    return is_highest / is_highest.sum(axis=-1, keepdims=True)
+
+
 def credit(scores: Array, answers: Array) -> Array:
     """For each trial: 1 if the right alternative alone scores highest, its share of a tie, or else 0."""
     by_alternative = np.ascontiguousarray(scores.T)

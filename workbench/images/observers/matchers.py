@@ -15,6 +15,7 @@ from workbench.images.task import ImageTask
 from workbench.images.terms import class_sums, leave_out, packed
 from workbench.numerics import Array, log_sum_exp
 from workbench.parameters import Declared, parameter
+from workbench.simulation.observers import offered
 from workbench.simulation.protocols import Choose
 
 UNKNOWN_SNRS = np.geomspace(0.5, 2048, 13)
@@ -250,6 +251,4 @@ class NoisyViewer(Matcher):
 
 def is_matcher(observer: object) -> bool:
     """Whether its answers are still those of its templates, which a user's subclass may have changed."""
-    kind = type(observer)
-    begins_as_ours = getattr(kind, "begin_run", NoisyViewer.begin_run) is NoisyViewer.begin_run
-    return isinstance(observer, Matcher) and kind.score is Matcher.score and begins_as_ours  # type: ignore[attr-defined]
+    return isinstance(observer, Matcher) and offered(observer, "_lens") is not None

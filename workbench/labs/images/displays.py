@@ -17,6 +17,7 @@ from workbench.plots import images as plots
 from workbench.psychophysics.efficiencies import efficiency
 from workbench.simulation.curves import Curve
 from workbench.simulation.protocols import Observer
+from workbench.simulation.thresholds import threshold
 from workbench.widgets.figure import LiveFigure
 from workbench.widgets.gallery import Gallery, Tile
 
@@ -32,6 +33,14 @@ _ON_SHEET = (
     "Upload two or more images of one size, a file for each class, or type letters. For several images in a class, "
     "give ImageLab a folder of folders."
 )
+
+
+class _OnStage(NamedTuple):
+    """One trial, with the task that it is from and the class that it shows."""
+
+    task: ImageTask
+    shown: int
+    trial: live.Trial
 
 
 class _Curves(NamedTuple):
@@ -50,10 +59,8 @@ def displays(galleries: Mapping[str, Gallery], figures: Mapping[str, LiveFigure]
     last_trials = Memo(1)  # The ideal's curve and its confusions share them.
     last_ideal = Memo(1)
 
-    def trial(
-        base: ImageTask, noise_sd: float, shown: int, contrast: float, seed: int
-    ) -> tuple[ImageTask, int, live.Trial]:
-        return base, shown, last_trial(_trial, base, noise_sd, shown, contrast, seed)
+    def on_stage(*inputs: object) -> _OnStage:
+        return last_trial(_on_stage, *inputs)
 
     def trial_inputs(s: ImageSettings) -> Inputs:
         return s.base, s.noise_sd, s.shown, s.contrast, s.seed
@@ -67,13 +74,13 @@ def displays(galleries: Mapping[str, Gallery], figures: Mapping[str, LiveFigure]
         return confusion_on(last_trials(live.trials_of, base, seed), live.IDEAL, snr)
 
     return [
-        Display(galleries["stage"], trial_inputs, trial, lambda found: _stage_tiles(*found)),
+        Display(galleries["stage"], trial_inputs, on_stage, lambda found: _stage_tiles(*found)),
         Display(
             galleries["posterior"],
             trial_inputs,
-            trial,
+            on_stage,
             lambda found: _posterior_tiles(*found),
-            table=lambda found: {"class": found[0].classes, "posterior": found[2].posterior},
+            table=lambda found: {"class": found.task.classes, "posterior": found.trial.posterior},
         ),
         Display(
             figures["confusions"],
@@ -118,8 +125,8 @@ def displays(galleries: Mapping[str, Gallery], figures: Mapping[str, LiveFigure]
     ]
 
 
-def _trial(base: ImageTask, noise_sd: float, shown: int, contrast: float, seed: int) -> live.Trial:
-    return live.one_trial(base._with_noise_sd(noise_sd), shown, contrast, seed)
+def _on_stage(base: ImageTask, noise_sd: float, shown: int, contrast: float, seed: int) -> _OnStage:
+    return _OnStage(base, shown, live.one_trial(base._with_noise_sd(noise_sd), shown, contrast, seed))
 
 
 def _in_full(image: Array) -> Array:
@@ -158,8 +165,8 @@ def _sheet(images: Mapping[str, Array]) -> list[Tile]:
 
 def _classification(base: ImageTask, seed: int, rival: Observer, noise_sd: float) -> ClassificationImage:
     task = base._with_noise_sd(noise_sd)
-    found = live.measured(live.trials_of(task, seed), rival).threshold
-    if found is None or not found.known:
+    found = threshold(task, rival, trials=live.TRIALS, seed=seed)
+    if not found.known:
         raise ValueError("That observer has no threshold here, at which to find what it looks for. Choose another.")
     return classification_on(live.trials_of(task, seed, TEMPLATE_TRIALS), rival, found.value)
 

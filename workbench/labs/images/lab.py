@@ -148,9 +148,8 @@ class ImageLab(Lab[ImageSettings]):
 
     def _begin_test(self) -> None:
         """A run goes on where it was, if the task is still the same."""
-        from workbench.labs.experiment.lab import (
-            Experiment,
-        )  # It brings pandas, which the lab's first picture can do without.
+        # It brings pandas, which the lab's first picture can do without.
+        from workbench.labs.experiment.lab import Experiment
 
         settings = self._settings
         wanted = settings.reading, settings.exponent, settings.shifts, settings.noise_sd

@@ -5,6 +5,7 @@ from typing import Self
 
 from workbench import checks
 from workbench.images import live
+from workbench.images.files import BACKGROUNDS
 from workbench.images.observers.matchers import NoisyViewer
 from workbench.images.spectra import MAX_EXPONENT
 from workbench.images.task import ImageTask
@@ -67,7 +68,7 @@ class ImageSettings(LabSettings):
         "auto",
         "Background",
         "What in your files is taken as a contrast of 0.",
-        options={f"Background: {name}": name for name in ("auto", "mean", "white", "black")},
+        options={f"Background: {name}": name for name in BACKGROUNDS},
     )
     encoding: str = parameter(
         "linear",

@@ -151,8 +151,7 @@ def _wins(source: TrialSource, observer: Observer, runs: Array, rng: np.random.G
         raise ValueError(
             f"The observers must all score as many alternatives, not {alternatives} and {scores.shape[-1]}."
         )
-    is_highest = scores == scores.max(axis=-1, keepdims=True)
-    return (is_highest / is_highest.sum(axis=-1, keepdims=True)).sum(axis=0)
+    return asking.choice_shares(scores).sum(axis=0)
 
 
 def _balanced_noise(rng: np.random.Generator, count: int, draws: int, shape: tuple[int, ...]) -> Array:

@@ -150,9 +150,8 @@ class Hypotheses:
         # Against the best outsider and not their mean: then none of them passes more often than one time in DECISIVE.
         log_factors = leading - np.where(is_inside, -np.inf, evidence).max(axis=0)
         guessing = guessing_evidence(chosen.reshape(runs, trials, -1).sum(axis=1))
-        imitation = np.where(is_inside, self._imitation_logs[:, : trials * alternatives] @ chosen.T, -np.inf).max(
-            axis=0
-        )
+        of_imitators = self._imitation_logs[:, : trials * alternatives] @ chosen.T
+        imitation = np.where(is_inside, of_imitators, -np.inf).max(axis=0)
         best_cells = np.where(is_inside.repeat(len(flat) // len(evidence), axis=0), flat, -np.inf).argmax(axis=0)
         misfit = self.misfit(best_cells, flat[best_cells, np.arange(runs)], trials)
         reasons = {

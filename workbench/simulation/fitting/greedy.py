@@ -66,7 +66,8 @@ def most_telling(pool: Pool, count: int) -> Array:
     is_spent = np.zeros(len(pool.parts), bool)
     picks = []
     for done in range(count):
-        surpluses, shortfalls = softmax(_DECOY_RATE * np.array([passes, done * (0.5 + pool.least_share) - passes]))
+        mirrored = done * (0.5 + pool.least_share) - passes
+        surpluses, shortfalls = softmax(_DECOY_RATE * np.array([passes, mirrored]))
         lead = -log_bounds.max() - _PACE * done
         decoy_weight = _DECOY_WEIGHT * np.exp(np.clip(2 * lead, *_LEEWAY))
         costs = softmax(log_bounds) @ overlaps + decoy_weight * (surpluses - shortfalls) @ decoys
