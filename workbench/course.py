@@ -146,9 +146,9 @@ EXERCISES = {
     "silhouettes": Exercise(
         "The threshold SNR for silhouettes of the geometric solids at 1,024 views",
         lambda task: float(
-            wb.view_complexity(wb.object_set("geometric"), 1024, silhouette=True, progress=False).snrs()[:, -1].mean()
+            wb.view_complexity(wb.object_set("geometric"), 1024, silhouette=True, progress=False).curve()[-1]
         ),
-        "Pass silhouette=True and max_views=1024, and average the last size over test sets.",
+        "Pass silhouette=True and max_views=1024, and take the last of the result's curve().",
         1.15,
     ),
     "median depth": Exercise(

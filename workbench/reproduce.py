@@ -6,10 +6,11 @@ from concurrent.futures import Executor
 import pandas as pd
 from tqdm import tqdm
 
+from workbench.complexity.estimates import in_views
 from workbench.complexity.results import ComplexityResult
 from workbench.export import file_stem
 from workbench.papers import kersten_1999, liu_kersten_1998, tjan_legge_1998
-from workbench.papers.claims import Claim
+from workbench.papers.claims import VERDICTS, Claim
 from workbench.plots import complexity, sweeps
 from workbench.plots import shadows as shadow_plots
 from workbench.plots.report import Report
@@ -24,13 +25,18 @@ def wires(objects: int, trials: int, seed: int, executor: Executor | None) -> Re
     with tqdm(total=2 * len(KINDS), desc="Wires", leave=False, disable=None) as bar:
         found = liu_kersten_1998.simulate(objects, trials, seed, executor, bar.update)
     table = claims_table(liu_kersten_1998.all_claims(found))
+    noises = liu_kersten_1998.noises_beside_models(found)
+    noises_as_text = noises.map(lambda cell: cell if isinstance(cell, str) else f"{cell:.3g}")
     grid = found.grid
     return Report(
         f"Liu & Kersten (1998), simulated on {objects} random wires of each class, "
         f"with {trials:,} trials a threshold and seed {seed}.\n"
-        f'Their objects were not published, so "not reproduced" means: not with ours.\n\n{markdown(table)}',
+        f'Their objects were not published, so "not reproduced" means: not with ours.\n\n{_verdicts(table)}\n'
+        "Section 6.1's equivalent noises of people, beside the models' Δ = threshold² − σ_t² on our wires, in cm²:\n\n"
+        + markdown(noises_as_text),
         {
             "wires-claims": table,
+            "wires-equivalent-noises": noises,
             "wires-affine-grid": grid,
             "wires-observers": found.observers,
             "wires-simulated-efficiency": found.efficiencies,
@@ -54,7 +60,7 @@ def shadows() -> Report:
         "shadows-robustness": shadow_plots.light_and_depth(inference),
     }
     text = f"Kersten (1999), at displacements of {', '.join(f'{x:g}' for x in kersten_1999.DISPLACEMENTS)} cm.\n\n"
-    return Report(text + markdown(table), {"shadows-claims": table}, figures)
+    return Report(text + _verdicts(table), {"shadows-claims": table}, figures)
 
 
 def complexity_experiments(max_views: int, seed: int, executor: Executor | None) -> Report:
@@ -66,11 +72,17 @@ def complexity_experiments(max_views: int, seed: int, executor: Executor | None)
         f"{criterion:.0%} correct": panels["geometric"].estimate(criterion) for criterion in tjan_legge_1998.CRITERIA
     }
     in_context = {name: result.estimate() for name, result in panels.items() if result.settings.focus is not None}
-    return _curves(panels) + Report(
-        f"Tjan & Legge (1998), on our rebuilt objects, with up to {max_views:,} views, 8 test sets and seed {seed}.\n"
+    by_noise = tjan_legge_1998.under_each_noise(max_views, seed, executor)
+    noises = pd.DataFrame(
+        [(name, str(each.estimate()), in_views(each.estimate().enough)) for name, each in by_noise.items()],
+        columns=["Task", "VX", "Views from which unknown ones cost under 10% more"],
+    )
+    return _curves({**panels, **by_noise}) + Report(
+        f"Tjan & Legge (1998), on our rebuilt objects, with up to {max_views:,} views and seed {seed}.\n"
         'VX depends on dimensions that were not published, so "not reproduced" means: not with ours.\n\n'
-        + markdown(table),
-        {"complexity-claims": table},
+        + f"{_verdicts(table)}\nSection 5.1's proposal: naming three irregular wires of the wire task.\n\n"
+        + markdown(noises),
+        {"complexity-claims": table, "complexity-by-noise": noises},
         {
             "complexity-figure-7": complexity.complexities(by_criterion, "Geometric solids: VX against the criterion"),
             "complexity-figure-9": complexity.complexities(in_context, "One object's VX in its context"),
@@ -83,7 +95,7 @@ def complexity_beyond(max_views: int, seed: int, executor: Executor | None) -> R
     panels = tjan_legge_1998.beyond(max_views, seed, executor)
     rows = []
     for name, result in panels.items():
-        known, unknown = (result.snrs(known=known).mean(axis=0) for known in (True, False))
+        known, unknown = (result.curve(known=known) for known in (True, False))
         every_other = list(zip(result.sizes, known, unknown, strict=True))[::-2]
         for size, low, high in reversed(every_other[:3]):
             vx = str(result.estimate()) if size == max_views else ""
@@ -104,6 +116,13 @@ def markdown(table: pd.DataFrame) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
     return "".join("| " + " | ".join(map(str.ljust, row, widths)) + " |\n" for row in rows)
+
+
+def _verdicts(table: pd.DataFrame) -> str:
+    """A `claims_table`, and a count of its verdicts."""
+    counts = table["Verdict"].value_counts()
+    tally = "; ".join(f"{verdict}: {counts[verdict]}" for verdict in VERDICTS if verdict in counts)
+    return f"{markdown(table)}\n{tally.capitalize()}.\n"
 
 
 def _curves(panels: Mapping[str, ComplexityResult]) -> Report:

@@ -1,11 +1,9 @@
 """Each of Tjan and Legge's claims holds for numbers like the paper's, and fails for others."""
 
-import math
-
-import numpy as np
 import pytest
 
-from workbench.complexity.results import Bilinear, Complexity
+from workbench.complexity.bilinear import Bilinear
+from workbench.complexity.estimates import Complexity
 from workbench.papers import tjan_legge_1998 as paper
 
 CONE, PYRAMID, WIRE, OTHER_CONE = (name for name, panel in paper.PANELS.items() if panel.in_context)
@@ -25,12 +23,10 @@ LIKE_THE_PAPER = {
 }
 
 
-def measured(views, r=0.98):
-    """Eight test sets whose breakpoints scatter by a factor of 1.6."""
+def measured(views, r=0.98, factor=1.2):
     if views is None:
         return Complexity(more_than=24_576, reason="the curve has not levelled off")
-    fits = tuple(Bilinear(math.log10(views) + offset, 25, 5, r) for offset in np.tile([-0.2, 0.2], 4))
-    return Complexity(views, 10 ** (0.2 / math.sqrt(7)), 3 * views, True, 1.0, None, fits)
+    return Complexity(views, (views / factor, views * factor), plateau=True, fits=(Bilinear(3, 25, 5, r),))
 
 
 def failing(changes, r=0.98):
@@ -39,7 +35,7 @@ def failing(changes, r=0.98):
     return {claim.statement for claim in claims if claim.verdict == "not reproduced"}
 
 
-# At this scatter, the paper's 12 and 65 would differ significantly.
+# At this precision, the paper's 12 and 65 would differ.
 ALWAYS = {f"VX ratio: {WIRE} ÷ {CONE}"}
 
 
@@ -50,9 +46,9 @@ ALWAYS = {f"VX ratio: {WIRE} ÷ {CONE}"}
         ({"peas": 5000}, {"VX: peas"}),
         ({"bracelets": 5000}, {"VX: bracelets"}),
         ({"mechanical": 5000}, {"VX: mechanical", "VX ratio: mechanical ÷ geometric"}),
-        ({"upright faces": 800}, {"VX: upright faces", "VX ratio: upright faces ÷ geometric"}),
+        ({"upright faces": 500}, {"VX: upright faces", "VX ratio: upright faces ÷ geometric"}),
         ({"upright faces": None}, {"VX: upright faces"}),
-        ({PYRAMID: 70}, {f"VX: {PYRAMID}", f"VX ratio: {PYRAMID} ÷ {CONE}"}),
+        ({PYRAMID: 50}, {f"VX: {PYRAMID}", f"VX ratio: {PYRAMID} ÷ {CONE}"}),
         ({OTHER_CONE: 20}, {f"VX: {OTHER_CONE}", f"VX ratio: {OTHER_CONE} ÷ {CONE}"}),
         ({"wire, wedge and cylinder": 9000}, {"VX ratio: wire, wedge and cylinder ÷ geometric"}),
     ],
@@ -68,11 +64,11 @@ def test_no_difference_and_a_poor_fit():
 
 def test_agreement_within_a_wide_interval_is_inconclusive():
     found = {name: measured(views) for name, views in LIKE_THE_PAPER.items()}
-    fits = tuple(Bilinear(math.log10(800) + offset, 25, 5, 0.98) for offset in np.tile([-0.7, 0.7], 4))
     for mechanical, verdict in [
         (found["mechanical"], "reproduced"),
-        (Complexity(800, 10 ** (0.7 / math.sqrt(7)), 2400, True, 1.0, None, fits), "inconclusive"),
-        (Complexity(8, plateau=True, at_most=8), "not reproduced"),
+        (measured(800, factor=4), "inconclusive"),
+        (measured(1600), "inconclusive"),
+        (Complexity(8, (1, 8), plateau=True, at_most=8), "not reproduced"),
     ]:
         claims = paper.experiment_1(found | {"mechanical": mechanical})
         assert {claim.verdict for claim in claims if "mechanical" in claim.statement} == {verdict}
@@ -83,6 +79,6 @@ def test_a_short_run_confirms_no_value_and_no_bound():
     claims = paper.all_claims(paper.simulate(max_views=256))
     assert {claim.source for claim in claims} >= {f"Fig. {number}" for number in range(4, 10)}
     bounds = [claim for claim in claims if claim.paper == "> 25,000"]
-    assert [(claim.measured, claim.verdict) for claim in bounds] == [("> 256", "not reproduced")] * 4
+    assert [(claim.measured, claim.verdict) for claim in bounds] == [("> 256", "inconclusive")] * 4
     out_of_reach = [claim for claim in claims if claim.paper in ("700", "920", "1,200", "2,100", "2,600", "3,400")]
-    assert [claim.verdict for claim in out_of_reach] == ["not reproduced"] * 6
+    assert [claim.holds for claim in out_of_reach] == [False] * 6

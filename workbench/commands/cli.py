@@ -112,8 +112,14 @@ def _parser() -> argparse.ArgumentParser:
         "files", nargs="+", type=Path, metavar="FILE", help="OBJ, STL, PLY, OFF, glTF or GLB, one for each object"
     )
     measure.add_argument("--criterion", type=typed.number, default=0.79, help="the proportion correct (%(default)s)")
-    measure.add_argument("--trials", type=int, default=600, help="in each test set (%(default)s)")
-    measure.add_argument("--test-sets", type=int, default=4, help="more give a smaller error (%(default)s)")
+    measure.add_argument(
+        "--method", choices=["pooled", "paper"], default="pooled", help="the paper's has 4 test sets of 600 trials"
+    )
+    measure.add_argument(
+        "--precision", type=typed.number, default=1.3, help="run until VX is known to this factor (%(default)s)"
+    )
+    measure.add_argument("--test-sets", type=int, help="run this many instead")
+    measure.add_argument("--trials", type=int, help="in each test set")
     measure.add_argument(
         "--view-range", choices=["all", "frontal", "upright"], default="all", help="the front is +z, and y is up"
     )

@@ -7,6 +7,7 @@ from typing import TypedDict, Unpack
 
 import plotly.io
 
+from workbench.complexity.estimates import in_views
 from workbench.complexity.measure import view_complexity
 from workbench.complexity.results import check_criterion
 from workbench.export import as_csv
@@ -19,10 +20,12 @@ class _Options(TypedDict):
     """What the command passes on to `view_complexity`."""
 
     max_views: int
-    trials: int
+    trials: int | None
     seed: int
     executor: Executor | None
-    test_sets: int
+    method: str
+    precision: float
+    test_sets: int | None
     view_range: str
     silhouette: bool
     focus: int | None
@@ -55,17 +58,17 @@ def mesh_complexity(
     """The view complexity of a user's meshes."""
     if len(files) > 1:
         check_criterion(criterion, len(files))
-    result = view_complexity(load_objects(files, equal_size=equal_size, up=up, size=size), size=size, **options)
+    objects = load_objects(files, equal_size=equal_size, up=up, size=size)
+    result = view_complexity(objects, size=size, criterion=criterion, **options)
     found = result.estimate(criterion)
     settings = result.settings
     lines = [f"Objects: {', '.join(result.names)}", f"View complexity at {criterion:.0%} correct: {found}"]
     if found.at_most:
         lines.append("The curve is flat: more views raise the threshold by under 10%.")
     elif found.plateau:
-        lines.append(
-            f"95% interval {found.interval[0]:,.0f} to {found.interval[1]:,.0f} views per object, fit R {found.r:.2f}"
-            + (f", total VX {found.total:,.0f}" if settings.focus is None else "")
-        )
+        total = f", total VX {found.total:,.0f}" if settings.focus is None else ""
+        lines.append(f"That is in views per object, from {result.test_sets} test sets. Fit R {found.r:.2f}{total}")
+        lines.append(f"Views from which unknown ones cost under 10% more than known: {in_views(found.enough)}")
     elif found.more_than:
         lines.append("The curve has not levelled off. Try a larger --max-views.")
     lines.append(f"{settings}, equal_size={equal_size}, up={up!r}, version {result.version}")

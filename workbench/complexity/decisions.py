@@ -1,25 +1,45 @@
-"""From each object's evidence to the proportion correct, at every signal-to-noise ratio."""
+"""From each object's evidence to the proportion correct, at every signal-to-noise ratio.
 
-import itertools
+The ideal observer's posterior is calibrated: of the trials on which an answer has a posterior of p, a share p are
+right. So the mean posterior of a rule's answers estimates its accuracy, with an eighth of the variance of a count.
+The paper counts, and the pooled method averages posteriors.
+"""
+
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
-from scipy.interpolate import CubicSpline
+from scipy.ndimage import uniform_filter1d
 
 from workbench.complexity.design import Design
-from workbench.complexity.evidence import LADDER, Evidence, log_add
-from workbench.numerics import Array, kernel
-from workbench.numerics.lanes import LANES, full, load, maximum, total, where
+from workbench.complexity.evidence import LADDER, Evidence
+from workbench.numerics import Array, inlined, kernel
+from workbench.numerics.lanes import LANES, Lanes, full, load, maximum, store, total, where
+from workbench.numerics.special import exp
 from workbench.numerics.template_sums import LOG_ZERO
 
 RULES = ("ideal", "nearest")
-SNRS = np.geomspace(LADDER[0], LADDER[-1], 1852)
-"""The ratios at which the proportion correct is kept, 1% apart."""
-_REACH = 8
+SNRS = np.geomspace(0.01, 1e6, 927)
+"""The ratios at which the proportion correct is kept, 2% apart."""
+_IDEAL, _NEAREST = range(2)
+_UNKNOWN, _KNOWN = range(2)
+_REACH = 4
 """The number of rungs that each ratio is interpolated from."""
+_SMOOTHED_STEPS = 9
 _ROUNDING = 1e-6
 """A proportion this near the criterion has reached it."""
+_TIES = (3e-4, 1e-7)
+"""For each rule, scores this near each other are equal but for rounding. Only the ideal's go through exp."""
+
+
+class _Trials(NamedTuple):
+    """Each is (test sets, padded trials)."""
+
+    shown: Array
+    weights: Array
+    is_varied: Array
+    """Whether the shown object is one whose views can be unknown."""
 
 
 def accuracies(design: Design, evidence: Sequence[Evidence], views: Sequence[int]) -> Array:
@@ -28,40 +48,15 @@ def accuracies(design: Design, evidence: Sequence[Evidence], views: Sequence[int
     For unknown views, the shown view's own template is left out of the observer's memory. With a focus, only that
     object's is, since the others' views are not what is being measured.
     """
-    sets, trials = design.shown.shape
-    count = len(evidence)
-    shown_objects = design.shown % count
-    padded_trials = evidence[0].summed.shape[2]
-    truth = np.zeros((sets, padded_trials), np.float32)
-    truth[:, :trials] = shown_objects
-    weights = np.zeros((sets, padded_trials), np.float32)
-    for k, shown in enumerate(shown_objects):
-        weight_of_object = design.priors / np.bincount(shown)
-        weights[k, :trials] = weight_of_object[shown]
-
-    spline, firsts = _spline()
-    found = np.empty((len(RULES), 2, sets, len(SNRS)), np.float32)
-    logs = np.empty((sets, count, len(LADDER), padded_trials), np.float32)
-    for rule, known in itertools.product(RULES, (False, True)):
-        for index, of_object in enumerate(evidence):
-            is_shown = (truth == index)[:, None]
-            is_known = known or design.settings.focus not in (None, index)
-            logs[:, index] = _log_evidence(of_object, rule, is_known, is_shown)
-            # The ideal rule averages over the stored views, and the nearest-neighbour rule ignores their number.
-            left_out = is_shown * (0 if is_known else 1)
-            stored = views[index] - left_out if rule == "ideal" else 1
-            logs[:, index] += np.log(design.priors[index] / stored)
-        found[RULES.index(rule), int(known)] = _proportions(logs, truth, weights, spline, firsts)
-    return found
-
-
-def _log_evidence(evidence: Evidence, rule: str, known: bool, is_shown: Array) -> Array:
-    """One object's evidence under a rule. A known view adds its own template, whose term is 0."""
-    others = evidence.summed if rule == "ideal" else evidence.best
-    if not known:
-        return others
-    with_own = log_add(others, 0) if rule == "ideal" else np.maximum(others, 0)
-    return np.where(is_shown, with_own, others)
+    shown = design.shown % len(evidence)
+    weights = [(design.priors / np.bincount(objects))[objects] for objects in shown]
+    is_varied = np.ones_like(shown) if design.settings.focus is None else shown == design.settings.focus
+    padding = ((0, 0), (0, evidence[0].summed.shape[2] - shown.shape[1]))
+    trials = _Trials(*(np.pad(each, padding).astype(np.float32) for each in (shown, weights, is_varied)))
+    stored = np.array(views)
+    # The ideal rule averages over the stored views, and the nearest-neighbour rule ignores their number.
+    log_priors = np.log([design.priors / stored, design.priors / (stored - 1), design.priors]).astype(np.float32)
+    return _proportions(np.array(evidence), trials, log_priors, *_interpolation(), design.settings.is_pooled)
 
 
 def crossing(proportions: Array, criterion: float) -> Array:
@@ -69,46 +64,129 @@ def crossing(proportions: Array, criterion: float) -> Array:
 
     It is placed by how much of the curve lies below the criterion, which a stray step cannot move far.
     """
-    goal = criterion - _ROUNDING
-    steps_below = (proportions < goal).sum(axis=-1)
-    crosses = (proportions[..., 0] < goal) & (proportions[..., -1] >= goal)
-    step = SNRS[1] / SNRS[0]
-    return np.where(crosses, SNRS[0] * step ** (steps_below - 0.5), np.nan)
+    margins = proportions - (criterion - _ROUNDING)
+    crosses = (margins[..., 0] < 0) & (margins[..., -1] >= 0)
+    return np.where(crosses, SNRS[0] * (SNRS[1] / SNRS[0]) ** below_zero(margins).sum(axis=-1), np.nan)
+
+
+def pooled_crossing(proportions: Array, criterion: float) -> Array:
+    """The same for the mean of test sets, (..., test sets, SNRS).
+
+    Counted trials make it ragged, and where it is shallow one of them could move the crossing by several steps.
+    So it is averaged over SNRs within 8%, which moves a smooth curve's by under 0.1%.
+    """
+    mean = proportions.mean(axis=-2, dtype=float)
+    return crossing(uniform_filter1d(mean, _SMOOTHED_STEPS, mode="nearest"), criterion)
+
+
+def below_zero(values: Array) -> Array:
+    """The share of each step between neighbours, along the last axis, in which a straight line is negative."""
+    low = np.minimum(values[..., :-1], values[..., 1:])
+    high = np.maximum(values[..., :-1], values[..., 1:])
+    shares = (high < 0).astype(float)
+    return np.divide(low, low - high, out=shares, where=(low < 0) & (high >= 0))
 
 
 @cache
-def _spline() -> tuple[Array, Array]:
-    """A cubic spline in s as weights on the nearest rungs, and the first of those, for each of `SNRS`."""
+def _interpolation() -> tuple[Array, Array]:
+    """A cubic in s through the nearest rungs, as their weights and the first of them, for each of `SNRS`."""
     rungs = np.sqrt(LADDER)
     wanted = np.sqrt(SNRS)
     firsts = np.clip(np.searchsorted(rungs, wanted) - _REACH // 2, 0, len(rungs) - _REACH)
-    weights = np.empty((len(wanted), _REACH), np.float32)
-    for first in np.unique(firsts):
-        basis = CubicSpline(rungs[first : first + _REACH], np.eye(_REACH))
-        starts_here = firsts == first
-        weights[starts_here] = basis(wanted[starts_here])
-    return weights, firsts
+    near = rungs[firsts[:, None] + np.arange(_REACH)]
+    cubic = np.ones_like(near)
+    for own, other in np.argwhere(~np.eye(_REACH, dtype=bool)):
+        cubic[:, own] *= (wanted - near[:, other]) / (near[:, own] - near[:, other])
+    return cubic.astype(np.float32), firsts
 
 
 @kernel
-def _proportions(logs: Array, truth: Array, weights: Array, spline: Array, firsts: Array) -> Array:
-    """The weighted share of trials on which the shown object has the most evidence, (test sets, SNRS)."""
-    sets, objects, rungs, trials = logs.shape
-    found = np.zeros((sets, len(spline)))
+def _proportions(
+    evidence: Array, trials: _Trials, log_priors: Array, cubic: Array, firsts: Array, by_posterior: bool
+) -> Array:
+    """The weighted share of trials that are right. ``evidence`` is (objects, rules, test sets, ladder, trials)."""
+    objects, _, sets, rungs, count = evidence.shape
+    found = np.zeros((len(RULES), 2, sets, len(cubic)), np.float32)
+    logs = np.empty((len(RULES), objects, LANES), np.float32)
+    scores = np.empty((len(RULES), 2, objects, LANES), np.float32)
+    shares = np.empty((len(RULES), 2, len(cubic), LANES), np.float32)
     for k in range(sets):
-        for snr in range(len(spline)):
-            correct = full(logs, 0)
-            for trial in range(0, trials, LANES):
-                shown = load(truth, k * trials + trial)
-                right = wrong = full(logs, LOG_ZERO)
-                for index in range(objects):
-                    value = full(logs, 0)
-                    first = ((k * objects + index) * rungs + firsts[snr]) * trials + trial
-                    for rung in range(_REACH):
-                        value += spline[snr, rung] * load(logs, first + rung * trials)
-                    is_other = (shown - index) * (shown - index) > 0.5
-                    right = where(is_other, right, value)
-                    wrong = where(is_other, maximum(wrong, value), wrong)
-                correct += where(right > wrong, load(weights, k * trials + trial), 0)
-            found[k, snr] = total(correct)
+        shares[:] = 0
+        for trial in range(0, count, LANES):
+            shown = load(trials.shown, k * count + trial)
+            weight = load(trials.weights, k * count + trial)
+            is_varied = load(trials.is_varied, k * count + trial)
+            for snr in range(len(cubic)):
+                for rule in range(len(RULES)):
+                    for index in range(objects):
+                        first = (((index * len(RULES) + rule) * sets + k) * rungs + firsts[snr]) * count + trial
+                        value = full(logs, 0)
+                        for rung in range(_REACH):
+                            value += cubic[snr, rung] * load(evidence, first + rung * count)
+                        store(logs, (rule * objects + index) * LANES, value)
+                whole = _score(logs, shown, log_priors, scores)
+                for rule in range(len(RULES)):
+                    known, posterior = _answer(scores, 2 * rule + _KNOWN, shown)
+                    unknown, _ = _answer(scores, 2 * rule + _UNKNOWN, shown)
+                    right = posterior / whole if by_posterior else known
+                    # No posterior is calibrated for unknown views, so the trials that they lose are counted.
+                    lost = is_varied * (known - unknown)
+                    for column, share in ((_KNOWN, right), (_UNKNOWN, right - lost)):
+                        place = ((2 * rule + column) * len(cubic) + snr) * LANES
+                        store(shares, place, load(shares, place) + weight * share)
+        for rule, column, snr in np.ndindex(len(RULES), 2, len(cubic)):
+            found[rule, column, k, snr] = total(load(shares, ((2 * rule + column) * len(cubic) + snr) * LANES))
     return found
+
+
+@inlined
+def _score(logs: Array, shown: Lanes, log_priors: Array, scores: Array) -> Lanes:
+    """Write each object's score under each rule, and return the sum of those of the ideal for known views.
+
+    Those are proportional to its posteriors, and the others are logs. A known view adds its own term, which is 0.
+    """
+    objects = logs.shape[1]
+    own = full(logs, 0)
+    top = full(logs, LOG_ZERO)
+    for index in range(objects):
+        own = where(_is(shown, index), log_priors[0, index], own)
+        top = maximum(top, load(logs, (_IDEAL * objects + index) * LANES) + log_priors[0, index])
+    top = maximum(top, own)
+    own = exp(own - top)
+    whole = full(logs, 0)
+    for index in range(objects):
+        is_shown = _is(shown, index)
+        summed = load(logs, (_IDEAL * objects + index) * LANES)
+        best = load(logs, (_NEAREST * objects + index) * LANES)
+        posterior = exp(summed + log_priors[0, index] - top) + where(is_shown, own, 0)
+        whole += posterior
+        without_own = summed + where(is_shown, full(logs, log_priors[1, index]), log_priors[0, index])
+        best_with_own = where(is_shown, maximum(best, 0), best)
+        store(scores, ((2 * _IDEAL + _KNOWN) * objects + index) * LANES, posterior)
+        store(scores, ((2 * _IDEAL + _UNKNOWN) * objects + index) * LANES, without_own)
+        store(scores, ((2 * _NEAREST + _KNOWN) * objects + index) * LANES, best_with_own + log_priors[2, index])
+        store(scores, ((2 * _NEAREST + _UNKNOWN) * objects + index) * LANES, best + log_priors[2, index])
+    return whole
+
+
+@inlined
+def _answer(scores: Array, row: int, shown: Lanes) -> tuple[Lanes, Lanes]:
+    """Whether a row's highest score is the shown object's, and the ideal's score for that answer. Ties share."""
+    objects = scores.shape[2]
+    top = full(scores, LOG_ZERO)
+    for index in range(objects):
+        top = maximum(top, load(scores, (row * objects + index) * LANES))
+    least = top - _TIES[row // 2]
+    tied = right = posterior = full(scores, 0)
+    for index in range(objects):
+        is_chosen = where(least > load(scores, (row * objects + index) * LANES), full(scores, 0), 1)
+        tied += is_chosen
+        right += where(_is(shown, index), is_chosen, 0)
+        posterior += is_chosen * load(scores, ((2 * _IDEAL + _KNOWN) * objects + index) * LANES)
+    share = 1 / tied
+    return right * share, posterior * share
+
+
+@inlined
+def _is(shown: Lanes, index: int) -> Lanes:
+    return (shown > index - 0.5) & (full(shown, index + 0.5) > shown)

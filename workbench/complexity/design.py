@@ -4,37 +4,44 @@ import hashlib
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 import trimesh
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
-from scipy.special import ndtri
 
 from workbench import checks
 from workbench.numerics import Array
+from workbench.numerics.lanes import padded
 from workbench.numerics.rotations import random_rotations, seen_from
+from workbench.numerics.white_noise import Noise, white_noise
 from workbench.parameters import Declared, parameter
 from workbench.rendering.camera import EDGE, Camera
 from workbench.rendering.raster import tiled_pixels
 from workbench.rendering.surfaces import as_surface
 
+CRITERION = 0.79
 PAPER_MAX_VIEWS = 24_576
 TEST_VIEWS = 8
 """Of each object, in each test set."""
 CHUNK = 1024
 """Views are drawn, and work goes out, in blocks of this many."""
-NOISE_STEPS = 32
-"""Noise is kept as signed bytes, with this many steps to its standard deviation."""
+PAPER_TEST_SETS = 4
+PAPER_TRIALS = 600
 MAX_OBJECTS = 100
 MAX_VIEWS = 10_000_000
 MAX_TEST_SETS = 64
 MAX_TRIALS = 10_000
 MAX_SIZE = 256
 _MAX_TRIAL_RECORDS = 1_000_000
-_MAX_PROBE_BYTES = 200_000_000
-_VIEWS, _NOISE = range(2)
+_MAX_PROBE_BYTES = 120_000_000
+_SETS_IN_A_ROUND = 8
+_MOST_OBJECTS_IN_FULL_ROUNDS = 8
+"""More have half as many test sets, each of which is larger."""
+_FEWEST_TRIALS = 384
+_STRIDE = 128
+_STREAMS = VIEWS, NOISE, ORDER = range(3)
 
 
 def _checked_camera(_name: str, camera: Camera) -> Camera:
@@ -56,14 +63,18 @@ class Settings(Declared):
         "Where the curve ends. Tasks have 8, 16, 32 and so on views of each object, up to this.",
         limits=(TEST_VIEWS, MAX_VIEWS),
     )
-    trials: int = parameter(600, "Trials", "In each test set.", limits=(2 * TEST_VIEWS, MAX_TRIALS))
+    trials: int | None = parameter(
+        None,
+        "Trials",
+        "In each test set. By default, about 400, or the paper's 600 if the number of test sets is fixed.",
+        limits=(2 * TEST_VIEWS, MAX_TRIALS),
+    )
     seed: int = parameter(0, "Seed", "Fixes the views and the noise.", limits=(0, math.inf))
-    test_sets: int = parameter(
-        4,
+    test_sets: int | None = parameter(
+        None,
         "Test sets",
-        "Each shows 8 views of every object, and more give VX a smaller error.",
+        "Each shows 8 views of every object, and more give VX a narrower interval. By default, as many as it takes.",
         limits=(2, MAX_TEST_SETS),
-        slider=(2, 32),
     )
     view_range: str = parameter(
         "all",
@@ -81,23 +92,46 @@ class Settings(Declared):
         "Vary one object's views alone, for its own VX in this context. It is that object's position.",
         limits=(0, MAX_OBJECTS - 1),
     )
+    method: str = parameter(
+        "pooled",
+        "Method",
+        "One fit to the pooled accuracy of all test sets, or the paper's mean of a fit to each of four.",
+        options={"One pooled fit": "pooled", "The paper's method": "paper"},
+    )
+    precision: float = parameter(
+        1.3, "Precision", "Test sets are added until the 95% interval is within this factor.", limits=(1.0, 100.0)
+    )
+    criterion: float = parameter(
+        CRITERION, "Criterion", "The proportion correct at which that precision is wanted.", limits=(0.0, 1.0)
+    )
+    noise: str = parameter(
+        "pixel",
+        "Noise",
+        "Where it is added: to the image, or to a wire's vertices.",
+        options={"Pixels": "pixel", "Vertices": "vertex"},
+    )
+
+    @property
+    def is_pooled(self) -> bool:
+        """Whether the method is ours."""
+        return self.method == "pooled"
+
+    @property
+    def fixed_sets(self) -> int | None:
+        """The number of test sets, unless it depends on how they turn out."""
+        return self.test_sets or (None if self.is_pooled else PAPER_TEST_SETS)
 
     @property
     def sizes(self) -> list[int]:
         """The numbers of views of the f-tasks: 8, 16, 32 and so on, and the largest."""
         return [*(2**k for k in range(3, (int(self.max_views) - 1).bit_length())), int(self.max_views)]
 
-    @property
-    def tested_views(self) -> int:
-        """The first views of each object, among which the test sets and their smallest tasks lie."""
-        return 1 << (TEST_VIEWS * self.test_sets - 1).bit_length()
-
 
 class Objects:
     """Checked meshes with their names. Two collections are equal if they would give the same images."""
 
     def __init__(self, meshes: Iterable[trimesh.Trimesh]) -> None:
-        given = [meshes] if isinstance(meshes, trimesh.Trimesh | str) else list(meshes)
+        given = list(meshes)
         names = [str(getattr(mesh, "metadata", {}).get("name") or f"object {i}") for i, mesh in enumerate(given, 1)]
         self.names = tuple(name if names.count(name) == 1 else f"{name} ({i})" for i, name in enumerate(names, 1))
         if len(given) > MAX_OBJECTS:
@@ -132,24 +166,25 @@ class Objects:
 
 @dataclass(frozen=True)
 class Design:
-    """Objects and settings together.
+    """One round of an experiment. Each round has its own views and noise.
 
-    Test set k shows each object's views 8k to 8k + 7. Its trial t shows entry (t + k) mod 8n of the list
-    that goes through the n objects for each of those views in turn, in noise pattern t.
+    Test set k shows each object's 8 views from k × `stride` on. Its trial t shows entry (t + k) mod 8n of the list
+    that goes through the n objects for each of those views in turn. Every trial has its own noise.
     """
 
     objects: Objects
     settings: Settings
+    round: int = 0
 
     def __post_init__(self) -> None:
         settings = self.settings
         count = len(self.objects)
-        if settings.trials < TEST_VIEWS * count:
+        if self.trials < TEST_VIEWS * count:
             raise ValueError(
                 f"trials must be at least {TEST_VIEWS * count} to show every test view of {count} objects."
             )
-        probes = settings.trials + TEST_VIEWS * settings.test_sets * count
-        if count * settings.test_sets * settings.trials > _MAX_TRIAL_RECORDS or probes * self.pixels > _MAX_PROBE_BYTES:
+        test_bytes = TEST_VIEWS * self.sets * count * self.pixels
+        if count * self.sets * self.trials > _MAX_TRIAL_RECORDS or test_bytes > _MAX_PROBE_BYTES:
             raise ValueError(
                 "That would take too much memory. Use fewer trials, test sets or objects, or a smaller size."
             )
@@ -157,6 +192,45 @@ class Design:
             checks.integer("focus", settings.focus, 0, count - 1)
         if self.priors.shape != (count,):
             raise ValueError(f"priors must have one number for each of the {count} objects.")
+
+    @property
+    def trials(self) -> int:
+        """In each test set."""
+        entries = TEST_VIEWS * len(self.objects)
+        fewest = PAPER_TRIALS if self.settings.fixed_sets else _FEWEST_TRIALS
+        return self.settings.trials or -(-fewest // entries) * entries
+
+    @property
+    def full_round(self) -> int:
+        """The most test sets that a round of the pooled method has."""
+        return _SETS_IN_A_ROUND if len(self.objects) <= _MOST_OBJECTS_IN_FULL_ROUNDS else _SETS_IN_A_ROUND // 2
+
+    @property
+    def rounds(self) -> list[int]:
+        """The number of test sets in each round that there may be."""
+        most = self.settings.fixed_sets or MAX_TEST_SETS
+        full = self.full_round if self.settings.is_pooled else most
+        return [min(full, most - done) for done in range(0, most, full)]
+
+    @property
+    def sets(self) -> int:
+        """The test sets of this round."""
+        return self.rounds[self.round]
+
+    @property
+    def stride(self) -> int:
+        """Up to this size, no two test sets' tasks share a view. The luck of a shared one is not in their spread."""
+        return _STRIDE if self.settings.is_pooled else TEST_VIEWS
+
+    @property
+    def starts(self) -> Array:
+        """The first view of each test set."""
+        return self.stride * np.arange(self.sets)
+
+    @property
+    def tested_views(self) -> int:
+        """The first views of each object, among which the test sets and their smallest tasks lie."""
+        return 1 << (self.stride * self.sets - 1).bit_length()
 
     @property
     def pixels(self) -> int:
@@ -177,13 +251,17 @@ class Design:
     @cached_property
     def shown(self) -> Array:
         """The entry that each trial shows, (test sets, trials). Its object is the remainder by their number."""
-        sets, trials = np.ogrid[: self.settings.test_sets, : self.settings.trials]
+        sets, trials = np.ogrid[: self.sets, : self.trials]
         return (sets + trials) % (TEST_VIEWS * len(self.objects))
+
+    def generator(self, stream: int, *keys: int) -> np.random.Generator:
+        """The random numbers for one purpose in this round."""
+        return checks.generator(self.settings.seed, len(_STREAMS) * self.round + stream, *keys)
 
     def views(self, index: int, start: int, stop: int) -> Array:
         """Some of one object's rotations. They do not depend on how many are asked for."""
         blocks = [
-            _drawn(self.settings.view_range, checks.generator(self.settings.seed, _VIEWS, index, block))
+            _drawn(self.settings.view_range, self.generator(VIEWS, index, block))
             for block in range(start // CHUNK, -(-stop // CHUNK))
         ]
         return np.concatenate(blocks)[start % CHUNK :][: stop - start]
@@ -201,30 +279,23 @@ class Design:
         """The same, so many at a time."""
         views = self.views(index, start, stop)
         for first in range(0, len(views), length):
-            yield self.settings.camera.tiled(self.objects.surfaces[index], views[first : first + length])
+            yield self._seen(index, views[first : first + length])
 
     def test_images(self) -> Array:
         """(test sets, entries, pixels)."""
-        sets = self.settings.test_sets
-        images = np.stack([self.images(index, 0, TEST_VIEWS * sets) for index in range(len(self.objects))], axis=1)
-        return images.reshape(sets, -1, self.pixels)
+        objects = range(len(self.objects))
+        images = [[self.images(index, start, start + TEST_VIEWS) for index in objects] for start in self.starts]
+        return np.array(images).swapaxes(1, 2).reshape(self.sets, -1, self.pixels)
 
-    def noise(self, count: int) -> Array:
-        """The first patterns of Gaussian noise, (count, pixels) of int8. As in the paper, they come from a table."""
-        rng = checks.generator(self.settings.seed, _NOISE)
-        patterns = np.empty((count, self.pixels), np.int8)
-        for pattern in patterns:
-            _noise_table().take(
-                rng.bit_generator.random_raw(self.pixels // 4).view(np.uint16), out=pattern, mode="wrap"
-            )
-        return patterns
+    def white_noise(self) -> Noise:
+        """A pattern for each trial, with each test set's padded to whole lanes."""
+        return white_noise(self.sets * padded(self.trials), self.pixels, self.generator(NOISE))
 
     def obstacle(self) -> str:
         """Why the task has no answer, if two objects look the same from every side or one is never seen."""
         views = self.views(0, 0, TEST_VIEWS)
-        camera = self.settings.camera
         names = self.objects.names
-        images = [camera.tiled(surface, views).ravel().astype(np.float32) for surface in self.objects.surfaces]
+        images = [self._seen(index, views).ravel() - np.float32(self.zero) for index in range(len(names))]
         for second, image in enumerate(images):
             if not image.any():
                 return f"{names[second]} is black in its images: it is too small beside the others, or unlit"
@@ -233,6 +304,9 @@ class Design:
                     return f"{names[first]} and {names[second]} cannot be told apart"
         return ""
 
+    def _seen(self, index: int, views: Array) -> Array:
+        return self.settings.camera.tiled(self.objects.surfaces[index], views)
+
 
 def _drawn(view_range: str, rng: np.random.Generator) -> Array:
     if view_range == "all":
@@ -240,8 +314,3 @@ def _drawn(view_range: str, rng: np.random.Generator) -> Array:
     upright = seen_from(rng.uniform(-90, 90, CHUNK), np.degrees(np.arcsin(rng.uniform(-1, 1, CHUNK))))
     rolls = rng.uniform(0, 2 * np.pi, (CHUNK, 1)) * [0, 0, view_range == "frontal"]
     return Rotation.from_rotvec(rolls).as_matrix() @ upright
-
-
-@cache
-def _noise_table() -> Array:
-    return np.rint(NOISE_STEPS * ndtri((np.arange(2**16) + 0.5) / 2**16)).clip(-127, 127).astype(np.int8)

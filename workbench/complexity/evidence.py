@@ -1,28 +1,30 @@
-"""Eq. 1 on every trial of an experiment, summed over some of one object's templates.
+"""Eq. 1 on every trial of a round, summed over some of one object's templates.
 
-Both parts of each term, ‖T − X‖² and N·(T − X), are exact integer products. The sum is kept at a fixed ladder of
-signal-to-noise ratios, s² × the mean energy of the test views, and is smooth enough in s to be interpolated.
+Each term has two parts, ‖T − X‖² and N·(T − X). The sum is kept at a fixed ladder of signal-to-noise ratios,
+s² × the mean energy of the test views, and is smooth enough in s to be interpolated.
 """
 
+import math
 import threading
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.complexity.design import NOISE_STEPS, TEST_VIEWS, Design
-from workbench.numerics import Array, kernel
-from workbench.numerics.byte_products import STRIP, pack, products
-from workbench.numerics.lanes import LANES, full, load, padded, store
-from workbench.numerics.template_sums import DISTANCE, LEFT_OUT, NOISE, template_sum
+from workbench.complexity.design import TEST_VIEWS, Design
+from workbench.numerics import Array, inlined, kernel
+from workbench.numerics.byte_products import Packed, distances, pack
+from workbench.numerics.lanes import LANES, Lanes, full, load, maximum, padded, store, where
+from workbench.numerics.special import rough_exp2
+from workbench.numerics.template_sums import DISTANCE, LEFT_OUT, LOG_ZERO, NOISE, pruned, template_sum
+from workbench.numerics.white_noise import Noise, field_products, lit_tiles, noise_products
 
-LADDER = np.r_[0.01, 0.15, 0.6, 1.5, 3 * 1.5 ** np.arange(14), 1e3, 2e3, 4e3, 1e4, 3e4, 1.5e5, 1e6]
+LADDER = np.r_[0.01, 0.15, 0.6, 1.5, 3 * 1.55 ** np.arange(31)]
 """The signal-to-noise ratios at which evidence is kept."""
-_FIRST_SPARSE_RUNG = int(np.searchsorted(LADDER, 700))
-_BLOCK = 256
+_FIRST_PRUNED_RUNG = int(np.searchsorted(LADDER, 150))
+"""Below it, nearly every template matters to some trial."""
+_BLOCK = 128
 """The number of views that are rendered at once."""
-_MID_GREY = 128
-"""Taken from a test image, it leaves signed bytes."""
 _building = threading.Lock()
 
 
@@ -35,37 +37,32 @@ class Evidence(NamedTuple):
     """The largest term, for the nearest-neighbour rule."""
 
     def joined(self, other: "Evidence") -> "Evidence":
-        """The evidence of both sets of templates."""
-        return Evidence(log_add(self.summed, other.summed), np.maximum(self.best, other.best))
+        """The evidence of both sets of templates. NumPy's own logaddexp is several times slower in single precision."""
+        gap = np.minimum(np.abs(self.summed - other.summed), 80)
+        summed = np.maximum(self.summed, other.summed) + np.log(1 + np.exp(-gap))
+        return Evidence(summed, np.maximum(self.best, other.best))
 
 
 class Probes(NamedTuple):
     """What every template is compared with."""
 
-    packed: Array
-    """The noise patterns, then the test images less 128."""
-    energies: Array
-    """X·X of each test image, (test sets, entries)."""
+    tests: Packed
+    noise: Noise
     own_noise: Array
     """N·X of each trial, (test sets, padded trials)."""
     gains: Array
     """s at each rung, in grey levels, (test sets, ladder)."""
-    trials: int
 
 
-class Comparison(NamedTuple):
-    """Some templates against the probes."""
+class _Sums(NamedTuple):
+    """The sums so far."""
 
-    distances: Array
-    """‖T − X‖², (templates, test sets, entries + 16). The first entries repeat, so that any trial's lanes can load."""
-    noise: Array
-    """N·T, (templates, padded trials)."""
-
-
-def log_add(first: Array, second: Array | float) -> Array:
-    """log(exp(first) + exp(second)), several times faster than NumPy's own in single precision."""
-    gap = np.minimum(np.abs(first - second), 80)
-    return np.maximum(first, second) + np.log(1 + np.exp(-gap))
+    best: Array
+    """The largest term, (test sets, ladder, padded trials)."""
+    mass: Array
+    """The sum of exp(term − largest), likewise."""
+    nearest: Array
+    """The two parts of the nearest template's term, (2, test sets, padded trials)."""
 
 
 def probes_of(design: Design) -> Probes:
@@ -74,110 +71,121 @@ def probes_of(design: Design) -> Probes:
         return _probes(design)
 
 
-def compare(design: Design, index: int, start: int, stop: int) -> Comparison:
-    """Render some of one object's views and compare them with the probes."""
-    images = design.images(index, start, stop)
-    return _compared(images, probes_of(design), index, start, len(design.objects))
+def evidence_of(design: Design, index: int, firsts: Array, count: int) -> Evidence:
+    """The evidence of ``count`` views of an object, from each test set's own first one.
 
-
-def evidence_in(comparison: Comparison, probes: Probes, firsts: Array, count: int) -> Evidence:
-    """The evidence of ``count`` templates, from a different first one for each test set."""
-    best, mass = _sums(comparison, probes.own_noise, probes.gains, firsts, count)
-    return Evidence(best + np.log(mass), best)
-
-
-def chunk_evidence(design: Design, index: int, start: int, stop: int) -> Evidence:
-    """The evidence of a range of one object's views. This is the unit of work that goes to other cores."""
+    This is the unit of work that goes to other cores.
+    """
     probes = probes_of(design)
-    firsts = np.zeros(design.settings.test_sets, int)
-    found = None
-    for number, images in enumerate(design.blocks(index, start, stop, _BLOCK)):
-        comparison = _compared(images, probes, index, start + number * _BLOCK, len(design.objects))
-        part = evidence_in(comparison, probes, firsts, len(images))
-        found = part if found is None else found.joined(part)
-    assert found is not None
-    return found
+    sets, trials = probes.own_noise.shape
+    shape = (sets, len(LADDER), trials)
+    nearest = np.zeros((2, sets, trials), np.float32)
+    nearest[DISTANCE] = LEFT_OUT
+    sums = _Sums(np.full(shape, LOG_ZERO, np.float32), np.zeros(shape, np.float32), nearest)
+    for first in np.unique(firsts):
+        for number, images in enumerate(design.blocks(index, first, first + count, _BLOCK)):
+            own_firsts = design.starts - (first + number * _BLOCK)
+            table = _by_test_set(distances(images, probes.tests), own_firsts, index)
+            _add_templates(images, table, firsts == first, probes.noise, probes.own_noise, probes.gains, sums)
+    return Evidence(sums.best + np.log(sums.mass), sums.best)
 
 
 @lru_cache(maxsize=1)
 def _probes(design: Design) -> Probes:
     tests = design.test_images()
-    trials = design.settings.trials
-    flat = tests.reshape(-1, design.pixels)
-    signed = (flat ^ _MID_GREY).view(np.int8)
-    packed = pack(np.concatenate([design.noise(trials), signed]))
-    dots, sums, energies = products(flat, packed)
-
-    sets, entries = tests.shape[:2]
-    with_noise = dots.swapaxes(0, 1).reshape(sets, entries, -1)
-    each_set = np.arange(sets)[:, None]
+    sets, trials = design.shown.shape
+    noise = design.white_noise()
     own_noise = np.zeros((sets, padded(trials)), np.float32)
-    own_noise[:, :trials] = with_noise[each_set, design.shown, np.arange(trials)] / NOISE_STEPS
+    for k, shown in enumerate(design.shown):
+        patterns = k * padded(trials) + np.arange(trials)
+        fields = slice(patterns[0] // noise.buckets, patterns[-1] // noise.buckets + 1)
+        found = noise_products(tests[k], Noise(noise.gaussians[fields], noise.homes[fields], noise.buckets))
+        own_noise[k, :trials] = found[shown, patterns - fields.start * noise.buckets]
 
-    of_contrasts = energies - 2 * design.zero * sums + design.zero**2 * design.pixels
-    mean_energy = of_contrasts.reshape(sets, TEST_VIEWS, -1).mean(axis=1) @ design.priors
-    gains = np.sqrt(LADDER / np.maximum(mean_energy, 1)[:, None])
-    return Probes(packed, energies.reshape(sets, entries), own_noise, gains, trials)
-
-
-def _compared(images: Array, probes: Probes, index: int, start: int, objects: int) -> Comparison:
-    dots, sums, energies = products(images, probes.packed)
-    distances, noise = _distances(dots, sums, energies, probes.energies, probes.trials, index, start, objects)
-    return Comparison(distances, noise)
-
-
-@kernel
-def _distances(
-    dots: Array, sums: Array, energies: Array, tests: Array, trials: int, index: int, start: int, objects: int
-) -> tuple[Array, Array]:
-    """A `Comparison`, from the `products` of the views of object ``index`` that begin at ``start``."""
-    sets, entries = tests.shape
-    distances = np.empty((len(sums), sets, entries + LANES), np.float32)
-    padded_trials = (trials + LANES - 1) // LANES * LANES
-    noise = np.zeros((len(sums), padded_trials), np.float32)
-    for t in range(len(sums)):
-        for strip in range((trials + STRIP - 1) // STRIP):
-            source = dots[strip, t]
-            target = noise[t, strip * STRIP : trials]
-            for i in range(min(STRIP, len(target))):
-                target[i] = np.float32(source[i]) * np.float32(1 / NOISE_STEPS)
-        for k in range(sets):
-            for entry in range(entries):
-                probe = trials + k * entries + entry
-                product = dots[probe // STRIP, t, probe % STRIP] + _MID_GREY * sums[t]
-                distances[t, k, entry] = energies[t] + tests[k, entry] - 2 * product
-            view = start + t
-            if view // TEST_VIEWS == k:
-                own_entry = view % TEST_VIEWS * objects + index
-                distances[t, k, own_entry] = LEFT_OUT
-            for entry in range(LANES):
-                distances[t, k, entries + entry] = distances[t, k, entry]
-    return distances, noise
+    packed = pack(tests.reshape(-1, design.pixels))
+    energies = distances(np.full((1, design.pixels), design.zero, np.uint8), packed)
+    mean_energies = energies.reshape(sets, TEST_VIEWS, -1).mean(axis=1) @ design.priors
+    if design.settings.is_pooled:
+        mean_energies[:] = mean_energies.mean()
+    return Probes(packed, noise, own_noise, np.sqrt(LADDER / np.maximum(mean_energies, 1)[:, None]))
 
 
 @kernel
-def _sums(comparison: Comparison, own_noise: Array, gains: Array, firsts: Array, count: int) -> tuple[Array, Array]:
-    """The largest term of each sum, and the sum of exp(term − largest)."""
-    distances, noise = comparison
-    sets, rungs = gains.shape
-    trials = noise.shape[1]
-    width = distances.shape[2]
-    best = np.empty((sets, rungs, trials), np.float32)
-    mass = np.empty((sets, rungs, trials), np.float32)
-    near = np.empty((count, 2, LANES), np.float32)
+def _by_test_set(found: Array, own_firsts: Array, index: int) -> Array:
+    """The distances of some of an object's views, as (test sets, templates, entries + 16).
+
+    The first entries repeat, so that any trial's lanes can load. A test view is left out of its own trials, and
+    ``own_firsts`` says where among these views each set's test views start.
+    """
+    sets = len(own_firsts)
+    entries = found.shape[1] // sets
+    table = np.empty((sets, len(found), entries + LANES), np.float32)
     for k in range(sets):
-        for trial in range(0, trials, LANES):
-            own = load(own_noise, k * trials + trial)
-            entry = (trial + k) % (width - LANES)
+        for t in range(len(found)):
+            row = table[k, t]
+            source = found[t, k * entries :]
+            for entry in range(entries):
+                row[entry] = source[entry]
+            view = t - own_firsts[k]
+            if 0 <= view < TEST_VIEWS:
+                row[view * (entries // TEST_VIEWS) + index] = LEFT_OUT
+            for entry in range(LANES):
+                row[entries + entry] = row[entry]
+    return table
+
+
+@kernel
+def _add_templates(
+    images: Array, table: Array, stores_them: Array, noise: Noise, own_noise: Array, gains: Array, sums: _Sums
+) -> None:
+    """Add images to the sums of the test sets that store them. Trial t of set k has noise pattern k × trials + t."""
+    sets, trials = own_noise.shape
+    count = len(images)
+    width = table.shape[2]
+    tiles = lit_tiles(images)
+    with_noise = np.empty((count, noise.buckets + LANES), np.float32)  # Rows a power of two apart would share a cache.
+    terms = np.empty((count, 2, LANES), np.float32)
+    ready = -1
+    for pattern in range(0, sets * trials, LANES):
+        k, trial = divmod(pattern, trials)
+        if not stores_them[k]:
+            continue
+        field, column = divmod(pattern, noise.buckets)
+        if field != ready:
             for t in range(count):
-                template = firsts[k] + t
-                distance = load(distances, (template * sets + k) * width + entry)
-                store(near, (2 * t + DISTANCE) * LANES, distance)
-                with_noise = load(noise, template * trials + trial)
-                store(near, (2 * t + NOISE) * LANES, with_noise - own)
-            for rung in range(rungs):
-                top, total = template_sum(near, 0, count, full(best, gains[k, rung]), rung >= _FIRST_SPARSE_RUNG)
-                place = (k * rungs + rung) * trials + trial
-                store(best, place, top)
-                store(mass, place, total)
-    return best, mass
+                field_products(images, tiles, t, noise, field, with_noise[t])
+            ready = field
+        entry = (trial + k) % (width - LANES)
+        own = load(own_noise, pattern)
+        least = load(sums.nearest, DISTANCE * sets * trials + pattern)
+        its_noise = load(sums.nearest, NOISE * sets * trials + pattern)
+        for t in range(count):
+            distance = load(table, (k * count + t) * width + entry)
+            product = load(with_noise, t * with_noise.shape[1] + column) - own
+            store(terms, (2 * t + DISTANCE) * LANES, distance)
+            store(terms, (2 * t + NOISE) * LANES, product)
+            is_nearer = least > distance
+            its_noise = where(is_nearer, product, its_noise)
+            least = where(is_nearer, distance, least)
+        store(sums.nearest, DISTANCE * sets * trials + pattern, least)
+        store(sums.nearest, NOISE * sets * trials + pattern, its_noise)
+        left = count
+        for rung in range(len(LADDER)):
+            s = full(terms, gains[k, rung])
+            if rung >= _FIRST_PRUNED_RUNG:
+                left = pruned(terms, left, s, least, its_noise)
+            if not left:
+                break
+            top, total = template_sum(terms, 0, left, s, False)
+            _join(sums, (k * len(LADDER) + rung) * trials + trial, top, total)
+
+
+@inlined
+def _join(sums: _Sums, place: int, top: Lanes, total: Lanes) -> None:
+    before = load(sums.best, place)
+    mass = load(sums.mass, place)
+    best = maximum(before, top)
+    rises = top > before
+    scale = rough_exp2((where(rises, before, top) - best) * (1 / math.log(2)))
+    store(sums.best, place, best)
+    store(sums.mass, place, where(rises, total + scale * mass, mass + scale * total))

@@ -7,12 +7,14 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import softmax
 
-from workbench.complexity.design import NOISE_STEPS, Design
+from workbench.complexity.design import NOISE, Design
 from workbench.numerics import Array, kernel, log_sum_exp
 from workbench.rendering.display import srgb
 from workbench.rendering.raster import untiled
 
 LIVE_VIEWS = 1024
+NOISE_STEPS = 32
+"""Noise is kept as signed bytes, with this many steps to its standard deviation."""
 _BLOCK = 128
 """The number of views that are rendered at once."""
 _PRODUCTS_AT_ONCE = 4096
@@ -45,13 +47,14 @@ class Memory:
 
     def __init__(self, design: Design) -> None:
         self._design = design
-        self._noise = design.noise(1)[0]
+        gaussians = design.generator(NOISE).standard_normal(design.pixels)
+        self.noise = np.rint(NOISE_STEPS * gaussians).clip(-127, 127).astype(np.int8)
         # One large array goes back to the system when it is freed, where the allocator would keep smaller ones.
         self._templates = np.empty((len(design.objects), LIVE_VIEWS, design.pixels), np.uint8)
         for index, start in itertools.product(range(len(design.objects)), range(0, LIVE_VIEWS, _BLOCK)):
             self._templates[index, start : start + _BLOCK] = design.images(index, start, start + _BLOCK)
         self._energies = np.array([_energies(templates) for templates in self._templates])
-        self._with_noise = self._products(self._noise, LIVE_VIEWS)
+        self._with_noise = self._products(self.noise, LIVE_VIEWS)
 
     def observe(self, index: int, rotation: Array, contrast: float, noise_sd: float, views: int) -> Trial:
         """Show one object to an observer that stores ``views`` of each. White is ``contrast`` above the background."""
@@ -62,7 +65,7 @@ class Memory:
         signal_terms = self._products(view, views) - self._energies[:, :views] / 2
         logs = gain**2 * signal_terms + gain * self._with_noise[:, :views] / NOISE_STEPS
         matches = self._templates[np.arange(len(logs)), logs.argmax(axis=1)]
-        stimulus = on_screen(view, self._noise, contrast, noise_sd)
+        stimulus = on_screen(view, self.noise, contrast, noise_sd)
         energy = float(_energies(view[None])[0])
         return Trial(
             view=untiled(view, camera.size),

@@ -3,32 +3,42 @@
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import closing
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import trimesh
 from numpy.typing import ArrayLike
 
+from workbench.complexity.chains import Chain, Chains, VertexDesign, as_meshes, is_chain
 from workbench.complexity.decisions import RULES, SNRS, accuracies
-from workbench.complexity.design import CHUNK, PAPER_MAX_VIEWS, TEST_VIEWS, Design, Objects, Settings
-from workbench.complexity.evidence import Evidence, chunk_evidence, compare, evidence_in, probes_of
+from workbench.complexity.design import CHUNK, CRITERION, PAPER_MAX_VIEWS, TEST_VIEWS, Design, Objects, Settings
+from workbench.complexity.evidence import Evidence, evidence_of
 from workbench.complexity.prerendered import PrerenderedDesign
-from workbench.complexity.results import ComplexityResult
+from workbench.complexity.results import ComplexityResult, check_criterion
 from workbench.numerics import Array
 from workbench.parallel import in_order
 from workbench.progress import progress_bar
 from workbench.rendering.camera import PAPER_LIGHT, Camera
 
+Given = Iterable[trimesh.Trimesh] | Iterable[Chain] | Mapping[str, ArrayLike]
 Progress = Generator[tuple[float, ComplexityResult | None], None, None]
+_FEWEST_ROUNDS = 2
+"""The spread of one round's test sets is too uncertain to stop on."""
 
 
 def view_complexity(
-    objects: Iterable[trimesh.Trimesh] | Mapping[str, ArrayLike],
+    objects: Given,
     max_views: int = PAPER_MAX_VIEWS,
-    trials: int = 600,
+    trials: int | None = None,
     seed: int = 0,
     executor: Executor | None = None,
     *,
-    test_sets: int = 4,
+    method: str = "pooled",
+    precision: float = 1.3,
+    criterion: float | None = None,
+    test_sets: int | None = None,
+    noise: str = "pixel",
     view_range: str = "all",
     size: int = 128,
     light: ArrayLike = PAPER_LIGHT,
@@ -37,23 +47,32 @@ def view_complexity(
     focus: int | None = None,
     progress: bool = True,
 ) -> ComplexityResult:
-    """The ideal observer's threshold for naming objects in pixel noise, as the number of their views grows.
+    """The ideal observer's threshold for naming objects in noise, as the number of their views grows.
 
     Parameters
     ----------
     objects
-        2 to 100 meshes, from `object_set` or `load_objects`. Or your own views of each by name, as from `load_images`,
-        of up to 256×256. Those are rounded to 256 grey levels, and the curve ends at the fewest that an object has.
+        2 to 100 meshes, from `object_set` or `load_objects`, or as many of `Wire`. Or your own views of each by name,
+        as from `load_images`, of up to 256×256. Those are rounded to 256 grey levels, and the curve ends at the
+        fewest that an object has.
     max_views
         Tasks have 8, 16, 32 and so on views of each object, up to this. Fewer are the first of the same views.
     trials
-        In each test set.
+        In each test set. By default about 400, or the paper's 600 if the number of test sets is fixed.
     seed
         Fixes the views and the noise.
     executor
         Where the work runs: by default, on threads over the local cores. The numbers do not depend on it.
+    method
+        "pooled" makes one fit to the accuracy of all test sets. "paper" is Tjan and Legge's design: four test sets
+        of 600 trials, a fit to each, and the geometric mean of their breakpoints.
+    precision, criterion
+        Test sets are added, up to 64, until the 95% interval of VX is within this factor at this proportion correct,
+        by default 0.79. The result can be read at any other criterion.
     test_sets
-        Each shows 8 views of each object. More give VX a smaller error.
+        Run this many instead. Each shows 8 views of each object.
+    noise
+        "pixel"; or for wires "vertex", which shows the observer each vertex's x and y in Gaussian noise.
     view_range
         "all" rotations, the "frontal" hemisphere (around +z), or that hemisphere with y kept "upright".
     size, light, silhouette
@@ -78,10 +97,13 @@ def view_complexity(
     > 256
     """
     camera = Camera(size, light, silhouette)
-    settings = Settings(max_views, trials, seed, test_sets, view_range, camera, priors, focus)
-    design = (
-        PrerenderedDesign.of(objects, settings) if isinstance(objects, Mapping) else Design(Objects(objects), settings)
+    wanted_at = CRITERION if criterion is None else criterion
+    settings = Settings(
+        max_views, trials, seed, test_sets, view_range, camera, priors, focus, method, precision, wanted_at, noise
     )
+    design = _design(objects, settings)
+    if criterion is not None:
+        check_criterion(criterion, len(design.objects), settings.priors)
     bar = progress_bar(1, progress, bar_format="{l_bar}{bar}| {elapsed}<{remaining}")
     with bar, closing(measuring(design, executor)) as steps:
         for share, so_far in steps:
@@ -91,65 +113,87 @@ def view_complexity(
     return result
 
 
-def measuring(design: Design, executor: Executor | None = None) -> Progress:
-    """Yield the share that is done, with the result so far whenever it has grown. Closing the generator cancels."""
-    settings = design.settings
-    count = len(design.objects)
-    done: list[Array] = []
+def _design(objects: Given, settings: Settings) -> Design:
+    listed: list[Any] = list(objects) if isinstance(objects, Iterable) and not isinstance(objects, str) else [objects]
+    are_wires = bool(listed) and all(map(is_chain, listed))
+    if settings.noise == "vertex":
+        if not are_wires:
+            raise ValueError('noise="vertex" is for wires. Give a list of Wire, as from Wire.random.')
+        return VertexDesign(Chains(listed), settings)
+    if isinstance(objects, Mapping):
+        return PrerenderedDesign.of(objects, settings)
+    return Design(Objects(as_meshes(listed) if are_wires else listed), settings)
 
-    def result(problem: str = "") -> ComplexityResult:
-        return ComplexityResult(
-            design.objects.names, settings, tuple(settings.sizes[: len(done)]), np.array(done), problem
-        )
+
+def measuring(design: Design, executor: Executor | None = None) -> Progress:
+    """Yield the share that is done, with the result so far whenever it has grown. Closing the generator cancels.
+
+    The first round's curve grows a size at a time. Each later round adds its test sets when it is whole.
+    """
+    settings = design.settings
+
+    def result(proportions: Array, running: bool, problem: str = "") -> ComplexityResult:
+        sizes = tuple(settings.sizes[: len(proportions)])
+        recorded = replace(settings, trials=design.trials)
+        return ComplexityResult(design.objects.names, recorded, sizes, proportions, problem, running)
 
     if problem := design.obstacle():
-        done = [np.full((len(RULES), 2, settings.test_sets, len(SNRS)), np.nan)] * len(settings.sizes)
-        yield 1, result(problem)
+        yield 1, result(np.full((len(settings.sizes), len(RULES), 2, design.sets, len(SNRS)), np.nan), False, problem)
         return
+    rounds: list[Array] = []
+    for number in range(len(design.rounds)):
+        expected = len(design.rounds) if settings.fixed_sets else max(number + 1, _FEWEST_ROUNDS)
+        done: list[Array] = []
+        with closing(_round(replace(design, round=number), executor)) as steps:
+            for share, proportions in steps:
+                done += [] if proportions is None else [proportions]
+                has_grown = proportions is not None and not rounds and share < 1
+                yield (number + share) / expected, result(np.array(done), True) if has_grown else None
+        rounds.append(np.array(done))
+        found = result(np.concatenate(rounds, axis=3), False)
+        if len(rounds) == len(design.rounds) or (not settings.fixed_sets and _is_settled(found, len(rounds))):
+            yield 1, found
+            return
+        yield len(rounds) / max(expected, len(rounds) + 1), replace(found, running=True)
+
+
+def _is_settled(result: ComplexityResult, rounds: int) -> bool:
+    """Whether more test sets would be wasted."""
+    found = result.estimate()
+    if found.more_than:
+        return found.enough.interval[0] > found.more_than
+    if found.at_most or np.isnan(found.gap):
+        return True
+    return rounds >= _FEWEST_ROUNDS and found.precision <= result.settings.precision
+
+
+def _round(design: Design, executor: Executor | None) -> Generator[tuple[float, Array | None], None, None]:
+    """Yield the share of a round that is done, with the `accuracies` of each size as it is reached."""
+    settings = design.settings
+    count = len(design.objects)
     varied = list(range(count)) if settings.focus is None else [settings.focus]
     order = [(index, size) for index in range(count) if index not in varied for size in settings.sizes]
     order += [(index, size) for size in settings.sizes for index in varied]
+    chunks = [(index, size, *span) for index, size in order for span in _spans(design, size)]
+    jobs = ((design, index, firsts, length) for index, _, firsts, length in chunks)
     evidence: dict[int, Evidence] = {}
-    views = dict.fromkeys(range(count), 0)
-    with closing(_gathering(design, order, executor)) as gathered:
-        for index, views[index], evidence[index] in gathered:
-            share = sum(views.values()) / (count * settings.max_views)
-            if index == varied[-1] and views[index] == settings.sizes[len(done)]:
-                done.append(accuracies(design, [evidence[i] for i in range(count)], list(views.values())))
-                yield share, result()
-            else:
-                yield share, None
+    views = [0] * count
+    with closing(in_order(evidence_of, jobs, executor, design.objects.nbytes)) as results:
+        for (index, size, _, length), found in zip(chunks, results, strict=True):
+            starts_again = size <= design.tested_views
+            evidence[index] = found if starts_again else evidence[index].joined(found)
+            views[index] = length if starts_again else views[index] + length
+            share = sum(views) / (count * settings.max_views)
+            is_whole = index == varied[-1] and views[index] == size
+            yield share, accuracies(design, [evidence[i] for i in range(count)], views) if is_whole else None
 
 
-def _gathering(
-    design: Design, order: list[tuple[int, int]], executor: Executor | None
-) -> Generator[tuple[int, int, Evidence], None, None]:
-    """Bring objects up to numbers of views in this order. Yield the object, its views and its evidence as they grow."""
-    starts = TEST_VIEWS * np.arange(design.settings.test_sets)
-    head = design.settings.tested_views
-    latest: dict[int, Evidence] = {}
-
-    def chunks() -> Iterator[tuple[int, int, int]]:
-        for index, size in order:
-            first = 1 << (size - 1).bit_length() - 1
-            if size > head:
-                yield from ((index, start, min(start + CHUNK, size)) for start in range(first, size, CHUNK))
-
-    size_sent = design.objects.nbytes
-    with closing(in_order(chunk_evidence, ((design, *chunk) for chunk in chunks()), executor, size_sent)) as results:
+def _spans(design: Design, size: int) -> Iterator[tuple[Array, int]]:
+    """The views that bring an object up to a size: each test set's first, and how many."""
+    block = 1 << (size - 1).bit_length()
+    if size <= design.tested_views:
         # A task must hold its test views (footnote 5), so while it is small each test set has its own block.
-        waiting = chunks()
-        for index, size in order:
-            if size <= head:
-                block = 1 << (size - 1).bit_length()
-                firsts = np.maximum(starts // block * block, starts + TEST_VIEWS - size)
-                latest[index] = evidence_in(
-                    compare(design, index, 0, int(firsts.max()) + size), probes_of(design), firsts, size
-                )
-                yield index, size, latest[index]
-                continue
-            stop = 0
-            while stop < size:
-                stop = next(waiting)[2]
-                latest[index] = latest[index].joined(next(results))
-                yield index, stop, latest[index]
+        yield np.maximum(design.starts // block * block, design.starts + TEST_VIEWS - size), size
+    else:
+        for start in range(block // 2, size, CHUNK):
+            yield np.full(design.sets, start), min(CHUNK, size - start)

@@ -17,6 +17,7 @@ from workbench.rendering.surfaces import CREASE_DEGREES, shaded
 _SEGMENT = 0.53
 _SEGMENTS = 5
 _WIRE_RADIUS = 0.015
+_CREASE = CREASE_DEGREES + 15
 
 
 def object_set(name: str) -> list[trimesh.Trimesh]:
@@ -62,7 +63,7 @@ def _built(name: str) -> trimesh.Trimesh:
     # Peas and heads are smooth all over, however coarse their meshes.
     is_smooth = name in SETS["peas"] + SETS["faces"]
     points, faces = RECIPES[name]()
-    return shaded(points, faces, name, crease=80 if is_smooth else CREASE_DEGREES + 15)
+    return shaded(points, faces, name, crease=80 if is_smooth else _CREASE)
 
 
 def _roofed(ridge: float) -> Solid:
@@ -105,10 +106,19 @@ def _joints(seed: int) -> Array:
             return joints
 
 
+def wire_through(joints: Array, name: str) -> trimesh.Trimesh:
+    """A wire as thin as those of the set."""
+    return shaded(*_rods(joints), name, crease=_CREASE)
+
+
 def _wire(seed: int) -> Solid:
+    return _rods(_joints(seed))
+
+
+def _rods(joints: Array) -> Solid:
     rods = []
-    for start, end in pairwise(_joints(seed)):
-        overhang = (end - start) * (_WIRE_RADIUS / 2 / _SEGMENT)
+    for start, end in pairwise(joints):
+        overhang = trimesh.util.unitize(end - start) * (_WIRE_RADIUS / 2)
         rods.append(rod(start - overhang, end + overhang, _WIRE_RADIUS, sides=8))
     return joined(rods)
 

@@ -8,13 +8,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench import checks
-from workbench.complexity.design import MAX_OBJECTS, MAX_SIZE, Design, Objects, Settings
+from workbench.complexity.design import (
+    MAX_OBJECTS,
+    MAX_SIZE,
+    ORDER,
+    PAPER_TEST_SETS,
+    TEST_VIEWS,
+    Design,
+    Objects,
+    Settings,
+)
 from workbench.images.banks import Bank, check_distinct, checked_images
 from workbench.numerics import Array
 from workbench.numerics.byte_products import PIXEL_MULTIPLE
 from workbench.rendering.camera import Camera
-
-_ORDER = 2
 
 
 class Pictures(Objects):
@@ -57,12 +64,24 @@ class PrerenderedDesign(Design):
             raise ValueError("view_range, size, light and silhouette are for meshes. Leave them out with images.")
         pictures = Pictures(images)
         fewest, name = min(zip(map(len, pictures.rows), pictures.names, strict=True))
-        if fewest < settings.tested_views:
+        most = max(TEST_VIEWS, min(settings.max_views, fewest))
+        design = cls(pictures, replace(settings, max_views=most, camera=Camera(pictures.side)))
+        if fewest < design.tested_views:
             raise ValueError(
-                f"“{name}” has {fewest} views, and {settings.test_sets} test sets take {settings.tested_views}. Give "
-                "more views or fewer test_sets. For a threshold on a few views, use an ImageTask."
+                f"“{name}” has {fewest} views, and {design.sets} test sets take {design.tested_views}. Give "
+                "more views. For a threshold on a few views, use an ImageTask."
             )
-        return cls(pictures, replace(settings, max_views=min(settings.max_views, fewest), camera=Camera(pictures.side)))
+        return design
+
+    @property
+    def full_round(self) -> int:
+        has_few = min(map(len, self.objects.rows)) < TEST_VIEWS * super().full_round
+        return PAPER_TEST_SETS if has_few else super().full_round
+
+    @property
+    def stride(self) -> int:
+        room = min(map(len, self.objects.rows)) >> (self.sets - 1).bit_length()
+        return min(super().stride, max(TEST_VIEWS, 1 << room.bit_length() >> 1))
 
     @property
     def pixels(self) -> int:
@@ -74,7 +93,7 @@ class PrerenderedDesign(Design):
 
     def blocks(self, index: int, start: int, stop: int, length: int) -> Iterator[Array]:
         rows = self.objects.rows[index]
-        order = checks.generator(self.settings.seed, _ORDER, index).permutation(len(rows))[start:stop]
+        order = self.generator(ORDER, index).permutation(len(rows))[start:stop]
         return (rows[order[first : first + length]] for first in range(0, len(order), length))
 
     def obstacle(self) -> str:

@@ -2,128 +2,22 @@
 
 import math
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
-from scipy.special import stdtrit
 
 from workbench import __version__, checks
-from workbench.complexity.decisions import RULES, SNRS, crossing
+from workbench.complexity.decisions import RULES, crossing, pooled_crossing
 from workbench.complexity.design import Settings
+from workbench.complexity.estimates import Complexity, estimate
 from workbench.numerics import Array
-from workbench.psychophysics.statistics import mean_of
 from workbench.results import Summarised, figure_of
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-CRITERION = 0.79
-PLATEAU_GAP = 1.10
-"""There is a plateau if unknown views need at most this many times the SNR of known ones, at the most views.
-
-A curve that surely rises by less than this is flat.
-"""
 _FEWEST_SIZES = 4
-
-
-class Bilinear(NamedTuple):
-    """Eq. 2: SNR = plateau + slope × min(log₁₀ views − breakpoint, 0), with the fit's correlation R."""
-
-    breakpoint: float
-    plateau: float
-    slope: float
-    r: float
-
-    def __call__(self, views: ArrayLike) -> Array:
-        """The fitted SNR."""
-        return self.plateau + self.slope * np.minimum(np.log10(views) - self.breakpoint, 0)
-
-
-def fit_bilinear(views: ArrayLike, snrs: ArrayLike) -> Bilinear:
-    """The least-squares fit, found exactly. An iterative search stops in a local minimum on a quarter of curves.
-
-    The best breakpoint is a data point, or where a line through the first few meets the mean of the rest.
-    """
-    x = np.log10(views)
-    y = np.asarray(snrs, dtype=float)
-    candidates = list(x[1:])
-    for split in range(2, len(x)):
-        slope, intercept = _line(x[:split], y[:split])
-        if slope and x[split - 1] < (meeting := (y[split:].mean() - intercept) / slope) < x[split]:
-            candidates.append(meeting)
-    fits = []
-    for knee in candidates:
-        slope, plateau = _line(np.minimum(x - knee, 0), y)
-        fits.append((float(((plateau + slope * np.minimum(x - knee, 0) - y) ** 2).sum()), knee, plateau, slope))
-    error, knee, plateau, slope = min(fits)
-    return Bilinear(float(knee), plateau, slope, math.sqrt(max(0, 1 - error / max(len(y) * float(y.var()), 1e-300))))
-
-
-def _line(x: Array, y: Array) -> tuple[float, float]:
-    offsets = x - x.mean()
-    slope = float(offsets @ y / (offsets @ offsets))
-    return slope, float(y.mean() - slope * x.mean())
-
-
-@dataclass(frozen=True)
-class Complexity(Summarised):
-    """An estimate of view complexity, VX.
-
-    Attributes
-    ----------
-    views
-        VX, in views per object: the geometric mean of the test sets' breakpoints. NaN without a plateau, or if the
-        curve cannot be seen to rise to it. For a flat curve, it is `at_most`.
-    error_factor
-        Its standard error over test sets, as a factor: ×/÷.
-    total
-        Total VX: that times the number of objects.
-    plateau
-        Whether the curve has levelled off, and so there is a number.
-    gap
-        The SNR that unknown views need over that for known ones, at the most views. The two bracket the
-        threshold for a continuum of views.
-    more_than
-        Without a plateau, the most views that were tried; otherwise None.
-    at_most
-        For a flat curve, the fewest views that were tried; otherwise None.
-    fits
-        Each test set's `Bilinear`.
-    reason
-        Why there is no number.
-    """
-
-    views: float = math.nan
-    error_factor: float = math.nan
-    total: float = math.nan
-    plateau: bool = False
-    gap: float = math.nan
-    more_than: int | None = None
-    fits: tuple[Bilinear, ...] = field(default=(), repr=False)
-    reason: str = ""
-    at_most: int | None = None
-
-    @property
-    def r(self) -> float:
-        """The mean correlation of the fits with their curves."""
-        return float(np.mean([fit.r for fit in self.fits])) if self.fits else math.nan
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """The 95% interval of `views`."""
-        if self.at_most:
-            return 1, self.at_most
-        reach = self.error_factor ** float(stdtrit(max(len(self.fits) - 1, 1), 0.975))
-        return self.views / reach, self.views * reach
-
-    def __str__(self) -> str:
-        if self.at_most:
-            return f"≤ {self.at_most}"
-        if self.plateau:
-            return f"{self.views:,.0f} ×/÷ {self.error_factor:.2f}"
-        return f"> {self.more_than:,}" if self.more_than else self.reason
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +32,8 @@ class ComplexityResult(Summarised):
         The numbers of views that are done. While it runs, these are fewer than ``settings.sizes``.
     problem
         Why there are no thresholds at all, if so.
+    running
+        Whether more is to come.
     """
 
     names: tuple[str, ...]
@@ -145,14 +41,21 @@ class ComplexityResult(Summarised):
     sizes: tuple[int, ...]
     proportions: Array = field(repr=False)
     problem: str = ""
+    running: bool = False
     version: str = __version__
+    _latest: dict[float, Complexity] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def test_sets(self) -> int:
+        """How many there were."""
+        return self.proportions.shape[3]
 
     @property
     def complete(self) -> bool:
         """Whether every size is done."""
         return list(self.sizes) == self.settings.sizes
 
-    def snrs(self, criterion: float = CRITERION, rule: str = "ideal", known: bool = True) -> Array:
+    def snrs(self, criterion: float | None = None, rule: str = "ideal", known: bool = True) -> Array:
         """The numbers of `thresholds`, as an array.
 
         Parameters
@@ -165,17 +68,32 @@ class ComplexityResult(Summarised):
         numpy.ndarray
             SNRs, (test sets, sizes).
         """
-        check_criterion(criterion, len(self.names), self.settings.priors)
-        chosen = self.proportions[:, RULES.index(checks.choice("rule", rule, RULES)), int(checks.flag("known", known))]
-        return crossing(chosen, criterion).T
+        return crossing(self._chosen(rule, known), self._criterion(criterion)).T
 
-    def thresholds(self, criterion: float = CRITERION, rule: str = "ideal", known: bool = True) -> pd.DataFrame:
+    def curve(self, criterion: float | None = None, rule: str = "ideal", known: bool = True) -> Array:
+        """The thresholds of all test sets together, which VX is fitted to.
+
+        Parameters
+        ----------
+        criterion, rule, known
+            As in `thresholds`.
+
+        Returns
+        -------
+        numpy.ndarray
+            An SNR for each of `sizes`. By the paper's method, it is the mean of the test sets' own.
+        """
+        if not self.settings.is_pooled:
+            return self.snrs(criterion, rule, known).mean(axis=0)
+        return pooled_crossing(self._chosen(rule, known), self._criterion(criterion))
+
+    def thresholds(self, criterion: float | None = None, rule: str = "ideal", known: bool = True) -> pd.DataFrame:
         """The signal-to-noise ratios that the observer needs.
 
         Parameters
         ----------
         criterion
-            The proportion correct, between chance and 1.
+            The proportion correct, between chance and 1. By default, that of the settings.
         rule
             "ideal" sums over each object's views (Eq. 1), and "nearest" takes the best one.
         known
@@ -190,53 +108,42 @@ class ComplexityResult(Summarised):
         test_set, views = np.meshgrid(np.arange(len(snrs)), self.sizes, indexing="ij")
         return pd.DataFrame({"test_set": test_set.ravel(), "views": views.ravel(), "snr": snrs.ravel()})
 
-    def estimate(self, criterion: float = CRITERION) -> Complexity:
+    def estimate(self, criterion: float | None = None) -> Complexity:
         """VX, from the ideal observer's thresholds.
 
         Parameters
         ----------
         criterion
-            The proportion correct, between chance and 1.
+            The proportion correct, between chance and 1. By default, that of the settings.
 
         Returns
         -------
         Complexity
             Its ``views`` is VX in views per object, or NaN without a plateau.
         """
-        snrs = self.snrs(criterion)
-        unknown = self.snrs(criterion, known=False)
+        criterion = self._criterion(criterion)
         if self.problem:
             return Complexity(reason=self.problem)
         if not self.complete:
             return Complexity(reason="not finished; a fit to part of the curve would be too low")
-        if np.isnan(snrs).any():
-            span = f"{SNRS[0]:g} to {SNRS[-1]:,.0f}"
-            return Complexity(reason=f"some thresholds for {criterion:.0%} correct are not within SNRs of {span}")
         if len(self.sizes) < _FEWEST_SIZES:
             return Complexity(reason="too few views to fit; max_views must be 64 or more")
-        gap = float(np.nan_to_num(unknown[:, -1], nan=np.inf).mean() / snrs[:, -1].mean())
-        fits = tuple(fit_bilinear(self.sizes, curve) for curve in snrs)
-        if gap > PLATEAU_GAP:
-            return Complexity(gap=gap, more_than=self.sizes[-1], fits=fits, reason="the curve has not levelled off")
-        objects = len(self.names) if self.settings.focus is None else math.nan
-        least_rise, most_rise = _rise(snrs)
-        if most_rise < PLATEAU_GAP:
-            fewest = self.sizes[0]
-            return Complexity(fewest, total=fewest * objects, plateau=True, gap=gap, at_most=fewest)
-        if least_rise <= 1:
-            return Complexity(gap=gap, reason="too few test sets to tell if it rises")
-        breakpoints = np.array([fit.breakpoint for fit in fits])
-        views = float(10 ** breakpoints.mean())
-        error = float(10 ** (breakpoints.std(ddof=1) / math.sqrt(len(fits))))
-        return Complexity(views, error, views * objects, True, gap, None, fits)
+        found = self._latest.get(criterion)
+        if found is None:
+            unknown, known = (self._chosen("ideal", known) for known in (False, True))
+            objects = len(self.names) if self.settings.focus is None else math.nan
+            found = estimate(self.sizes, unknown, known, criterion, objects, self.settings.is_pooled)
+            self._latest.clear()
+            self._latest[criterion] = found
+        return found
 
-    def table(self, criterion: float = CRITERION) -> pd.DataFrame:
+    def table(self, criterion: float | None = None) -> pd.DataFrame:
         """All of its numbers.
 
         Parameters
         ----------
         criterion
-            The proportion correct, between chance and 1.
+            The proportion correct, between chance and 1. By default, that of the settings.
 
         Returns
         -------
@@ -246,6 +153,7 @@ class ComplexityResult(Summarised):
         table = self.thresholds(criterion).assign(
             snr_unknown_views=self.snrs(criterion, known=False).ravel(),
             snr_nearest=self.snrs(criterion, "nearest").ravel(),
+            snr_pooled=np.tile(self.curve(criterion), self.test_sets),
         )
         found = self.estimate(criterion)
         table = table.assign(
@@ -255,42 +163,55 @@ class ComplexityResult(Summarised):
             vx_total=found.total,
             vx_more_than=found.more_than or math.nan,
             vx_at_most=found.at_most or math.nan,
+            **found.enough.cells("enough_views"),
         )
         settings = asdict(self.settings)
-        recorded = {"criterion": criterion, "objects": "; ".join(self.names), **settings.pop("camera"), **settings}
+        settings["precision_criterion"] = settings.pop("criterion")
+        settings["test_sets"] = self.test_sets
+        recorded = {
+            "criterion": self._criterion(criterion),
+            "objects": "; ".join(self.names),
+            **settings.pop("camera"),
+            **settings,
+        }
         return table.assign(
             **{k: str(v) if isinstance(v, tuple) else v for k, v in recorded.items()}, version=self.version
         )
 
-    def plot(self, criterion: float = CRITERION) -> "Figure":
+    def plot(self, criterion: float | None = None) -> "Figure":
         """Draw the thresholds against the number of views, with the fit and VX.
 
         Parameters
         ----------
         criterion
-            The proportion correct, between chance and 1.
+            The proportion correct, between chance and 1. By default, that of the settings.
 
         Returns
         -------
         plotly.graph_objects.Figure
             See `Staircase.plot` on saving it.
         """
-        return figure_of(self, criterion)
+        return figure_of(self, self._criterion(criterion))
 
     def __str__(self) -> str:
         settings = self.settings
-        criterion = max(CRITERION, least_criterion(len(self.names), settings.priors))
         return (
-            f"View complexity of {', '.join(self.names)} at {criterion:.0%} correct: {self.estimate(criterion)}\n"
-            f"Up to {settings.max_views:,} views, {settings.test_sets} test sets of {settings.trials:,} trials, "
-            f"seed {settings.seed}, version {self.version}"
+            f"View complexity of {', '.join(self.names)} at {self._criterion(None):.0%} correct: {self.estimate()}\n"
+            f"Up to {settings.max_views:,} views, {self.test_sets} test sets of {settings.trials:,} trials, "
+            f"{settings.method} method, seed {settings.seed}, version {self.version}"
         )
 
+    def _criterion(self, given: float | None) -> float:
+        """The one that is given; or that of the settings, raised if priors make it no better than chance."""
+        objects = len(self.names)
+        priors = self.settings.priors
+        if given is not None:
+            return check_criterion(given, objects, priors)
+        usual = self.settings.criterion
+        return usual if usual > _chance(objects, priors) else least_criterion(objects, priors)
 
-def _rise(snrs: Array) -> tuple[float, float]:
-    """The 95% interval of the SNR over the later half of the curve, as a multiple of that at the fewest views."""
-    logs = np.log(snrs)
-    return mean_of(logs[:, logs.shape[1] // 2 :].mean(axis=1) - logs[:, 0]).map(math.exp).interval
+    def _chosen(self, rule: str, known: bool) -> Array:
+        return self.proportions[:, RULES.index(checks.choice("rule", rule, RULES)), int(checks.flag("known", known))]
 
 
 def least_criterion(objects: int, priors: tuple[float, ...] | None = None) -> float:

@@ -1,9 +1,10 @@
-"""Exact dot products of many sparse byte images with many dense signed-byte probes.
+"""Exact squared distances between many sparse byte images and some dense probes.
 
-Pixels go in fours. An image is a list of its non-zero fours, and each of those adds to the running
-products of a whole strip of probes, which stay in registers. On CPUs with AVX-512 VNNI that is one
-instruction for 16 probes. Elsewhere it is plain vector code, which LLVM maps to whatever there is.
+An image is a list of its non-zero fours of pixels. Each of those adds to the running products of a whole strip of
+probes, which stay in registers.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from llvmlite import ir
@@ -15,31 +16,40 @@ from numba.core.typing import Signature
 from numba.extending import intrinsic
 
 from workbench.numerics import Array, inlined, kernel
+from workbench.numerics.byte_code import instructions
 from workbench.numerics.lane_code import Definition, Values
 from workbench.numerics.lanes import LANES, bit_count, bits, load, lowest_bit, nonzero
 
-STRIP = 176
-"""Probes in a strip: 11 vectors of 16."""
+STRIP = 96
+"""Probes in a strip. With 8 in a vector, their totals take 12 of AVX2's 16 registers."""
 PIXEL_MULTIPLE = 256
 """Images are padded to a multiple of this, which is one band."""
 _BAND = 64
-"""Fours in a band. A strip's share of a band fits the first-level cache."""
-_RUNNING_VECTORS = 11
-"""So many fit the registers of any CPU."""
+"""Fours in a band. A strip's share of a band stays in the nearest caches."""
 _CACHE_LINE_BYTES = 64
 _FEWEST_FOURS_A_LIST = 8
 """On average. Fewer do not pay for loading the running products."""
 
 
-def pack(probes: Array) -> Array:
-    """Probes (count, pixels) of int8 as (strips, fours, STRIP) of int32, on a cache line."""
-    strips = (len(probes) + STRIP - 1) // STRIP
-    fours = probes.shape[1] // 4
-    packed = _aligned_zeros(strips * fours * STRIP).reshape(strips, fours, STRIP)
-    for strip in range(strips):
-        part = probes[strip * STRIP : (strip + 1) * STRIP].view(np.int32)
-        packed[strip, :, : len(part)] = part.T
-    return packed
+class Packed(NamedTuple):
+    """Probes, as this processor takes them."""
+
+    strips: Array
+    """(strips, fours, planes, STRIP) of int32."""
+    energies: Array
+    offset: int
+
+
+def pack(probes: Array) -> Packed:
+    """Prepare probes, (count, pixels) of uint8."""
+    form = instructions()
+    shape = (-(-len(probes) // STRIP), probes.shape[1] // 4, form.planes, STRIP)
+    strips = _aligned_zeros(int(np.prod(shape))).reshape(shape)
+    for number, strip in enumerate(strips):
+        fours = (probes[number * STRIP : (number + 1) * STRIP] - np.uint8(form.offset)).view(np.int32).T
+        planes = [fours] if form.planes == 1 else [fours & 0x00FF00FF, fours >> 8 & 0x00FF00FF]
+        strip[..., : fours.shape[1]] = np.stack(planes, axis=1)
+    return Packed(strips, np.einsum("ij,ij->i", probes, probes, dtype=np.int64), form.offset)
 
 
 def _aligned_zeros(count: int) -> Array:
@@ -51,8 +61,25 @@ def _aligned_zeros(count: int) -> Array:
 
 
 @kernel
-def products(images: Array, packed: Array) -> tuple[Array, Array, Array]:
-    """For images (count, pixels) of uint8: the products (strips, count, STRIP), and each image's sum and energy."""
+def distances(images: Array, packed: Packed) -> Array:
+    """‖image − probe‖² for images (count, pixels) of uint8, as (count, probes) of int64."""
+    dots, sums, energies = _products(images, packed.strips)
+    found = np.empty((len(images), len(packed.energies)), np.int64)
+    for image in range(len(images)):
+        own = energies[image] - 2 * packed.offset * sums[image]
+        for strip in range(len(dots)):
+            row = found[image, strip * STRIP : (strip + 1) * STRIP]
+            theirs = packed.energies[strip * STRIP :]
+            for i in range(len(row)):
+                # Totals wrap at 32 bits, and those of unsigned pixels can use the last.
+                dot = np.int64(dots[strip, image, i]) if packed.offset else np.int64(np.uint32(dots[strip, image, i]))
+                row[i] = own + theirs[i] - 2 * dot
+    return found
+
+
+@inlined
+def _products(images: Array, packed: Array) -> tuple[Array, Array, Array]:
+    """The products (strips, count, STRIP), and each image's sum and energy."""
     count = len(images)
     fours = images.view(np.uint32)
     sums = np.empty(count, np.int64)
@@ -135,65 +162,30 @@ def _add_products(
         value_data = context.make_array(values)(context, builder, value_array).data
         running_data = context.make_array(running)(context, builder, running_array).data
 
-        _, _, cpu_features = context.codegen().magic_tuple()
-        has_vnni = "+avx512vnni" in cpu_features
-        multiply_add = _vnni if has_vnni else _portable
-        width = 16 if has_vnni else 8
+        form = instructions()
         index = ir.IntType(64)
-        vector = ir.VectorType(ir.IntType(32), width)
+        vector = ir.VectorType(ir.IntType(32), form.width)
 
-        def address(data: ir.Value, offset: ir.Value, part: int) -> ir.Value:
-            element = builder.gep(data, [builder.add(offset, index(part * width))])
+        def address(data: ir.Value, offset: ir.Value, more: int) -> ir.Value:
+            element = builder.gep(data, [builder.add(offset, index(more))])
             return builder.bitcast(element, vector.as_pointer())
 
         def in_every_lane(number: ir.Value) -> ir.Value:
             in_first_lane = builder.insert_element(vector(None), number, index(0))
             return builder.shuffle_vector(in_first_lane, in_first_lane, vector(None))
 
-        # Narrower vectors take two passes.
-        for first in range(0, STRIP // width, _RUNNING_VECTORS):
-            homes = [address(running_data, running_offset, first + part) for part in range(_RUNNING_VECTORS)]
-            totals = [cgutils.alloca_once_value(builder, builder.load(home, align=4)) for home in homes]
-            with cgutils.for_range_slice(builder, k_start, k_stop, index(1)) as (k, _):
-                place = builder.load(builder.gep(place_data, [k]))
-                row = builder.mul(builder.zext(place, index), index(STRIP))
-                four = in_every_lane(builder.load(builder.gep(value_data, [k])))
-                for part, total in enumerate(totals):
-                    signed = builder.load(address(probe_data, row, first + part), align=4)
-                    new_total = multiply_add(builder, builder.load(total), four, signed)
-                    builder.store(new_total, total)
-            for home, total in zip(homes, totals, strict=True):
-                builder.store(builder.load(total), home, align=4)
+        columns = range(0, STRIP, form.width)
+        homes = [address(running_data, running_offset, column) for column in columns]
+        totals = [cgutils.alloca_once_value(builder, builder.load(home, align=4)) for home in homes]
+        with cgutils.for_range_slice(builder, k_start, k_stop, index(1)) as (k, _):
+            place = builder.load(builder.gep(place_data, [k]))
+            row = builder.mul(builder.zext(place, index), index(form.planes * STRIP))
+            four = in_every_lane(builder.load(builder.gep(value_data, [k])))
+            for column, total in zip(columns, totals, strict=True):
+                sources = [address(probe_data, row, plane * STRIP + column) for plane in range(form.planes)]
+                planes = [builder.load(source, align=4) for source in sources]
+                builder.store(form.multiply_add(builder, builder.load(total), four, planes), total)
+        for home, total in zip(homes, totals, strict=True):
+            builder.store(builder.load(total), home, align=4)
 
     return types.void(probes, places, values, types.int64, types.int64, running, types.int64), code
-
-
-def _vnni(builder: ir.IRBuilder, total: ir.Value, unsigned: ir.Value, signed: ir.Value) -> ir.Value:
-    """In each lane, the total plus the dot product of four unsigned and four signed bytes."""
-    kind = ir.FunctionType(total.type, [total.type] * 3)
-    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx512.vpdpbusd.512")
-    return builder.call(function, [total, unsigned, signed])
-
-
-def _portable(builder: ir.IRBuilder, total: ir.Value, unsigned: ir.Value, signed: ir.Value) -> ir.Value:
-    """The same, with the odd and the even bytes as 16-bit numbers, multiplied and added in pairs."""
-    count = 2 * total.type.count
-    halves = ir.VectorType(ir.IntType(16), count)
-    wide = ir.VectorType(ir.IntType(32), count)
-    one_byte = halves([8] * count)
-    low_byte = halves([255] * count)
-    firsts = total.type(list(range(0, count, 2)))
-    seconds = total.type(list(range(1, count, 2)))
-
-    pixels = builder.bitcast(unsigned, halves)
-    weights = builder.bitcast(signed, halves)
-    odd_pixels = builder.lshr(pixels, one_byte)
-    odd_weights = builder.ashr(weights, one_byte)
-    even_pixels = builder.and_(pixels, low_byte)
-    even_weights = builder.ashr(builder.shl(weights, one_byte), one_byte)
-    for pixel, weight in ((odd_pixels, odd_weights), (even_pixels, even_weights)):
-        product = builder.mul(builder.sext(pixel, wide), builder.sext(weight, wide))
-        first = builder.shuffle_vector(product, product, firsts)
-        second = builder.shuffle_vector(product, product, seconds)
-        total = builder.add(total, builder.add(first, second))
-    return total

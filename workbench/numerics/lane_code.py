@@ -171,6 +171,20 @@ def fold(combine: BinaryCode, builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
     return builder.extract_element(x, _INT32(0))
 
 
+def hadamard(builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
+    """Four times over, each pair of lanes becomes their sum and their difference."""
+    for distance in (8, 4, 2, 1):
+        partners = builder.shuffle_vector(x, x, _INT32_LANES([lane ^ distance for lane in range(LANES)]))
+        signs = x.type([-1.0 if lane & distance else 1.0 for lane in range(LANES)])
+        x = add(builder, partners, multiply(builder, signs, x))
+    return x
+
+
+def as_floats(builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
+    """Unsigned bytes as single-precision floats."""
+    return builder.sitofp(builder.zext(x, _INT32_LANES), ir.VectorType(ir.FloatType(), LANES))
+
+
 def power_of_two(builder: ir.IRBuilder, whole: ir.Value) -> ir.Value:
     """The floats that have these whole numbers as their exponents."""
     width, bias, mantissa_bits = (32, 127, _SINGLE_MANTISSA_BITS) if _is_single(whole) else (64, 1023, 52)

@@ -44,6 +44,10 @@ total = unary(partial(lane_code.fold, lane_code.add), result=lambda lanes: lanes
 """The sum of the lanes, as a plain number."""
 largest = unary(partial(lane_code.fold, lane_code.larger), result=lambda lanes: lanes.dtype)
 """The largest lane, as a plain number."""
+as_floats = unary(lane_code.as_floats, result=lambda _bytes: LanesType(types.float32))
+"""Lanes loaded from unsigned bytes, in single precision."""
+hadamard = unary(lane_code.hadamard)
+"""The Walsh–Hadamard transform of the sixteen values, unscaled."""
 nonzero = unary(lane_code.is_nonzero, result=lambda _lanes: MASK)
 """Which lanes are not 0, for lanes loaded from integers."""
 bits = unary(lane_code.mask_bits, result=lambda _mask: types.int64)

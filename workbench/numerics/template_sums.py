@@ -10,7 +10,7 @@ An array of terms holds those two parts, (templates, 2, LANES), so that one arra
 import math
 
 from workbench.numerics import Array, inlined
-from workbench.numerics.lanes import LANES, Lanes, bits, full, load, maximum
+from workbench.numerics.lanes import LANES, Lanes, bits, full, load, maximum, store
 from workbench.numerics.special import rough_exp2
 
 DISTANCE, NOISE = range(2)
@@ -42,6 +42,25 @@ def template_sum(terms: Array, first: int, count: int, s: Lanes, is_sparse: bool
         if not is_sparse or bits(term > floor):
             total += rough_exp2(in_bits * (term - top))
     return s * top, total
+
+
+@inlined
+def pruned(terms: Array, count: int, s: Lanes, distance: Lanes, noise: Lanes) -> int:
+    """Move the templates that still matter to the front, and return their number.
+
+    ``distance`` and ``noise`` are those of the nearest template. One that is negligible beside that at this s
+    is so at every higher s.
+    """
+    half = -0.5 * s
+    nearest = half * distance + noise
+    floor = nearest - (_NEGLIGIBLE / s + 1e-6 * maximum(nearest, 0 - nearest))
+    kept = 0
+    for t in range(count):
+        matters = bits(_term(terms, t, half) > floor) != 0
+        for part in (DISTANCE, NOISE):
+            store(terms, (2 * kept + part) * LANES, load(terms, (2 * t + part) * LANES))
+        kept += matters
+    return kept
 
 
 @inlined

@@ -14,7 +14,12 @@ REPRODUCED = "reproduced"
 CALIBRATED = "calibrated"
 NOT_REPRODUCED = "not reproduced"
 INCONCLUSIVE = "inconclusive"
+ARITHMETIC_AGREES = "arithmetic agrees"
+ARITHMETIC_DIFFERS = "arithmetic differs"
+VERDICTS = (REPRODUCED, CALIBRATED, INCONCLUSIVE, NOT_REPRODUCED, ARITHMETIC_AGREES, ARITHMETIC_DIFFERS)
 EQUAL_WITHIN = 1.05
+WIDEST = 4
+"""A range that spans a larger factor would agree with too much."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,8 @@ class Claim:
         Whether we chose something that the paper leaves open in order to land near this value.
     inconclusive
         Whether our measurement is too vague either to agree or to disagree.
+    is_arithmetic
+        Whether it only works one of the paper's numbers out again from others, and so tests no model.
     """
 
     source: str
@@ -40,10 +47,13 @@ class Claim:
     holds: bool
     calibrated: bool = False
     inconclusive: bool = False
+    is_arithmetic: bool = False
 
     @property
     def verdict(self) -> str:
-        """Reproduced, calibrated, inconclusive or not reproduced."""
+        """Reproduced, calibrated, inconclusive or not reproduced; or how the arithmetic came out."""
+        if self.is_arithmetic:
+            return ARITHMETIC_AGREES if self.holds else ARITHMETIC_DIFFERS
         if self.inconclusive:
             return INCONCLUSIVE
         return NOT_REPRODUCED if not self.holds else CALIBRATED if self.calibrated else REPRODUCED
@@ -75,33 +85,42 @@ def _mean_of_known(values: Array) -> Estimate:
     return replace(mean, reason=f"{len(known)} of {len(values)} objects") if 0 < len(known) < len(values) else mean
 
 
+def within(source: str, statement: str, paper: str, ours: Estimate, low: float, high: float) -> Claim:
+    """It holds if our whole interval is inside a range, fails if it is all outside, and is otherwise inconclusive."""
+    least, most = ours.interval
+    holds = low < least and most <= high
+    fails = most < low or least >= high
+    return Claim(source, statement, paper, ours, holds, inconclusive=not (holds or fails))
+
+
 def above_one(source: str, statement: str, ratio: Estimate) -> Claim:
-    """It holds if the whole interval is above 1."""
-    return Claim(source, statement, "> 1", ratio, ratio.interval[0] > 1)
+    """It holds if the whole interval is above 1. Otherwise it fails if all of it is below 1.05."""
+    claim = within(source, statement, "> 1", ratio, 1, math.inf)
+    return replace(claim, inconclusive=False) if ratio.interval[1] < EQUAL_WITHIN else claim
 
 
 def equal_to_one(source: str, statement: str, ratio: Estimate) -> Claim:
     """It holds if the whole interval is within 5% of 1."""
-    low, high = ratio.interval
-    return Claim(source, statement, "1", ratio, low > 1 / EQUAL_WITHIN and high < EQUAL_WITHIN)
+    return within(source, statement, "1", ratio, 1 / EQUAL_WITHIN, EQUAL_WITHIN)
 
 
 def at_most_one(source: str, statement: str, ratio: Estimate) -> Claim:
     """It holds if the whole interval is below 1.05."""
-    return Claim(source, statement, "≤ 1", ratio, ratio.interval[1] < EQUAL_WITHIN)
+    return within(source, statement, "≤ 1", ratio, -math.inf, EQUAL_WITHIN)
 
 
 def at_least(source: str, statement: str, ratio: Estimate, bound: float) -> Claim:
-    """It holds if the estimate reaches the bound and the whole interval is above 1."""
-    return Claim(source, statement, f"≥ {bound:g}", ratio, ratio.value >= bound and ratio.interval[0] > 1)
+    """It holds if the whole interval is above the bound."""
+    return within(source, statement, f"≥ {bound:g}", ratio, bound, math.inf)
 
 
 def near(source: str, statement: str, values: Array, paper: float, its_objects: int, calibrated: bool) -> Claim:
-    """It holds if a mean over as few objects as the paper's could round to the paper's value."""
+    """It holds if a mean over as few objects as the paper's could round to the paper's value, and not to just any."""
     ours = _mean_of_known(values)
     margin = (ours.interval[1] - ours.value) * math.sqrt(1 + len(values) / its_objects)
     holds = abs(ours.value - paper) <= margin + 0.005
-    return Claim(source, statement, f"{paper:.2f}", _kept_positive(ours), holds, calibrated)
+    is_vague = holds and ours.value + margin > WIDEST * (ours.value - margin)
+    return Claim(source, statement, f"{paper:.2f}", _kept_positive(ours), holds, calibrated, is_vague)
 
 
 def _kept_positive(mean: Estimate) -> Estimate:

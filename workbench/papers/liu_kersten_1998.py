@@ -6,7 +6,7 @@ tested on random wires of the same classes, and those about people only through 
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -23,11 +23,15 @@ from workbench.wires.noise import TARGET_SD
 from workbench.wires.observers.catalogue import BEST_AFFINE, PAPER_AFFINE, PERSON_2D
 from workbench.wires.observers.matching import AffineNearestNeighbor
 from workbench.wires.task import WireTask
+from workbench.wires.views import CONDITIONS
 from workbench.wires.wire import KINDS
 
 SOLID = KINDS[:3]
 FLAT = KINDS[3:]
 _SUMMED = "Affine neighbour, sum"
+HUMAN_NOISES = {"balls": (0.75, 2.19), "irregular": (0.22, 0.45), "symmetric": (0.14, 6.45)}
+"""Section 6.1's equivalent internal noises in cm², for learned and novel views: people's Δ less the affine ideal's."""
+_LEARNER = "Affine, learning"
 _WILCOXON = ((38, 18, 2.07), (7, 9, 1.84), (0, 9, 2.66), (8, 9, 1.72), (9, 9, 1.60))
 
 
@@ -87,8 +91,8 @@ def simulate(
 
 def all_claims(found: Simulation) -> list[Claim]:
     """Every claim that can be tested without the paper's objects and people."""
-    parts = (view_dependence(found), wilcoxon_values(), footnote_4(found), correspondence(found), affine_is_best(found))
-    return [claim for part in parts for claim in part]
+    parts = (view_dependence, footnote_4, correspondence, affine_is_best, learning)
+    return [*(claim for part in parts for claim in part(found)), *wilcoxon_values()]
 
 
 def view_dependence(found: Simulation) -> Iterator[Claim]:
@@ -109,11 +113,10 @@ def wilcoxon_values() -> Iterator[Claim]:
     for t, n, z in _WILCOXON:
         test = wilcoxon(_ranks_with_negative_sum(t, n), np.zeros(n), "greater")
         assert test.z is not None
-        yield Claim(
-            "§5", f"Wilcoxon z for T = {t}, N = {n}", f"{z:.2f}", Estimate.exact(test.z), abs(test.z - z) < 0.01
-        )
+        statement = f"Wilcoxon z for T = {t}, N = {n}"
+        yield Claim("§5", statement, f"{z:.2f}", Estimate.exact(test.z), abs(test.z - z) < 0.01, is_arithmetic=True)
     p = wilcoxon(_ranks_with_negative_sum(9, 9), np.zeros(9), "greater").p
-    yield Claim("§5.2", "One-sided p for T = 9, N = 9", "< 0.05", Estimate.exact(p), p < 0.05)
+    yield Claim("§5.2", "One-sided p for T = 9, N = 9", "< 0.05", Estimate.exact(p), p < 0.05, is_arithmetic=True)
 
 
 def footnote_4(found: Simulation) -> Iterator[Claim]:
@@ -143,6 +146,45 @@ def affine_is_best(found: Simulation) -> Iterator[Claim]:
     ):
         ratio = mean_ratio(found.of(PAPER_AFFINE, views, kinds), found.of(rival, views, kinds))
         yield claims.at_most_one(source, f"Paper's affine ideal ÷ {statement}", ratio)
+
+
+def learning(found: Simulation) -> Iterator[Claim]:
+    """The conjecture that an affine observer who learns would leave people no more efficient on novel views.
+
+    People's Δ is taken to be our affine ideal's plus the paper's equivalent noise, as in Eq. 18. Where that leaves
+    nothing for learning to explain, the test could not have failed.
+    """
+    gains = [excess(found, PAPER_AFFINE, views) / excess(found, _LEARNER, views) for views in CONDITIONS]
+    yield claims.above_one("§6.1", "Affine observer's gain by learning, novel ÷ learned", mean_ratio(*gains[::-1]))
+    for kind in HUMAN_NOISES:
+        statement = f"People's efficiency, novel ÷ learned, against the learning affine: {kind}"
+        claim = claims.at_most_one("§6.1", statement, _efficiency_ratio(found, _LEARNER, kind))
+        needs_explaining = _efficiency_ratio(found, PAPER_AFFINE, kind).interval[0] > 1
+        yield claim if needs_explaining else replace(claim, inconclusive=True)
+
+
+def excess(found: Simulation, observer: str, views: str, kinds: tuple[str, ...] = SOLID) -> np.ndarray:
+    """Δ of each object, in cm²: the distractor's variance at threshold, less the target's."""
+    return found.of(observer, views, kinds) ** 2 - TARGET_SD**2
+
+
+def noises_beside_models(found: Simulation) -> pd.DataFrame:
+    """The paper's equivalent noises, and the geometric mean of some models' Δ on our wires, in cm²."""
+    rows = []
+    for kind, noises in HUMAN_NOISES.items():
+        for views, noise in zip(CONDITIONS, noises, strict=True):
+            models = (PAPER_AFFINE, _LEARNER, "2D/2D ideal", "3D/2D ideal")
+            means = {name: mean_ratio(excess(found, name, views, (kind,)), 1).value for name in models}
+            rows.append({"Class": kind, "Views": views, "People's noise N (paper)": noise, **means})
+    return pd.DataFrame(rows)
+
+
+def _efficiency_ratio(found: Simulation, observer: str, kind: str) -> Estimate:
+    learned, novel = (
+        excess(found, observer, views, (kind,)) / (excess(found, PAPER_AFFINE, views, (kind,)) + noise)
+        for views, noise in zip(CONDITIONS, HUMAN_NOISES[kind], strict=True)
+    )
+    return mean_ratio(novel, learned)
 
 
 def _ranks_with_negative_sum(total: int, count: int) -> list[int]:

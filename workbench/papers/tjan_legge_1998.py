@@ -4,21 +4,23 @@ The paper gives no dimensions for its objects, and VX depends on them. Ours are 
 descriptions, and the geometric solids' sizes were chosen to land near its 700.
 """
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
 
 from workbench.complexity.design import PAPER_MAX_VIEWS
+from workbench.complexity.estimates import Complexity
 from workbench.complexity.measure import view_complexity
 from workbench.complexity.object_sets import SETS, named_object
-from workbench.complexity.results import Complexity, ComplexityResult
+from workbench.complexity.results import ComplexityResult
 from workbench.papers import claims
 from workbench.papers.claims import Claim
 from workbench.psychophysics.estimate import Estimate
+from workbench.wires.wire import Wire
 
 Panels = Mapping[str, ComplexityResult]
 
@@ -47,9 +49,10 @@ PANELS = {
     "wire, wedge and cylinder": Panel(("wire 1", *_CONTEXT)),
 }
 CRITERIA = (0.4, 0.5, 0.6, 0.7, 0.79, 0.9, 0.95)
-_TEST_SETS = 8
-_WIDEST = 4
-"""An interval that spans a larger factor would agree with too much."""
+_AGREES_WITHIN = math.sqrt(claims.WIDEST)
+"""A factor of two. The paper's own two samples of one task gave 700 and 1,200."""
+_PRECISION = 1.2
+_JACKKNIFE_GROUPS = 8
 
 
 def simulate(
@@ -58,7 +61,7 @@ def simulate(
     executor: Executor | None = None,
     step: Callable[[], object] = lambda: None,
 ) -> Panels:
-    """Every panel of Experiments 1–5, with twice the paper's test sets. ``step`` is called after each."""
+    """Every panel of Experiments 1–5, by the pooled method. ``step`` is called after each."""
     found = {}
     for name, panel in PANELS.items():
         found[name] = view_complexity(
@@ -66,7 +69,7 @@ def simulate(
             max_views,
             seed=2 * seed + panel.sample,
             executor=executor,
-            test_sets=_TEST_SETS,
+            precision=_PRECISION,
             view_range=panel.view_range,
             focus=0 if panel.in_context else None,
             progress=False,
@@ -78,10 +81,17 @@ def simulate(
 def beyond(max_views: int, seed: int = 0, executor: Executor | None = None) -> Panels:
     """Wires and peas with more views than the paper could store."""
     return {
-        name: view_complexity(
-            map(named_object, SETS[name]), max_views, seed=2 * seed, executor=executor, test_sets=_TEST_SETS
-        )
+        name: view_complexity(map(named_object, SETS[name]), max_views, seed=2 * seed, executor=executor)
         for name in ("wires", "peas")
+    }
+
+
+def under_each_noise(max_views: int, seed: int = 0, executor: Executor | None = None) -> Panels:
+    """Section 5.1's proposal: three of Liu and Kersten's irregular wires, with noise on their vertices or pixels."""
+    wires = [Wire.random("irregular", 3 * seed + number) for number in range(3)]
+    return {
+        f"{noise} noise": view_complexity(wires, max_views, seed=seed, executor=executor, noise=noise, progress=False)
+        for noise in ("vertex", "pixel")
     }
 
 
@@ -118,13 +128,8 @@ def experiment_2(panels: Panels) -> Iterator[Claim]:
     result = panels["geometric"]
     vx = found["geometric"].views
     sizes = np.array(result.sizes)
-    ratios = np.log(result.snrs(known=False) / result.snrs())
-    # As in the paper, tasks under 64 views are left out, and so is any that a test set does not pass.
-    usable = (sizes >= 64) & ~np.isnan(ratios).any(axis=0)
-    below, above = (
-        claims.mean_ratio(np.exp(ratios[:, side].mean(axis=1)), 1) if side.any() else Estimate.unknown("no such task")
-        for side in (usable & (sizes < vx), usable & (sizes > vx))
-    )
+    # As in the paper, tasks under 64 views are left out.
+    below, above = (_cost_of_unknown_views(result, (sizes >= 64) & side) for side in (sizes < vx, sizes > vx))
     yield claims.above_one("Fig. 6", "Unknown ÷ known views' SNR, below VX", below)
     yield claims.equal_to_one("Fig. 6", "Unknown ÷ known views' SNR, above VX", above)
 
@@ -135,14 +140,10 @@ def experiment_3(panels: Panels) -> Iterator[Claim]:
     yield _value("Fig. 7", "VX at 40% correct: geometric", found[0.4], 50)
     yield _value("Fig. 7", "VX at 95% correct: geometric", found[0.95], 2100, calibrated=True)
     known = {criterion: each.views for criterion, each in found.items() if each.plateau}
-    statement = "Correlation of log VX with the criterion"
-    if len(known) < 3:
-        yield Claim("Fig. 7", statement, "about linear", Estimate.unknown("too few criteria have a plateau"), False)
-    else:
-        found_r = stats.pearsonr(list(known), np.log(list(known.values())))
-        low, high = found_r.confidence_interval()
-        r = Estimate(float(found_r.statistic), (float(low), float(high)))
-        yield Claim("Fig. 7", statement, "about linear", r, low > 0.9, inconclusive=low <= 0.9 <= high)
+    r = Estimate.unknown("too few criteria have a plateau")
+    if len(known) == len(CRITERIA) and len(set(known.values())) > 1:
+        r = Estimate.exact(float(np.corrcoef(list(known), np.log(list(known.values())))[0, 1]))
+    yield claims.within("Fig. 7", "Correlation of log VX with the criterion", "about linear", r, 0.95, 1)
 
 
 def experiment_4(found: Mapping[str, Complexity]) -> Iterator[Claim]:
@@ -161,48 +162,51 @@ def experiment_5(found: Mapping[str, Complexity]) -> Iterator[Claim]:
     yield _compared("§4.5", found, "wire, wedge and cylinder", "geometric", differs=False)
 
 
+def _cost_of_unknown_views(result: ComplexityResult, sizes: np.ndarray) -> Estimate:
+    """The geometric mean of unknown ÷ known views' SNR at some sizes, with a jackknife's interval."""
+    if not sizes.any():
+        return Estimate.unknown("no such task")
+
+    def log_cost(sets: np.ndarray) -> float:
+        part = replace(result, proportions=result.proportions[:, :, :, sets])
+        return float(np.log(part.curve(known=False) / part.curve())[sizes].mean())
+
+    groups = np.arange(result.test_sets) % _JACKKNIFE_GROUPS
+    left_out = np.array([log_cost(groups != group) for group in range(_JACKKNIFE_GROUPS)])
+    pseudovalues = _JACKKNIFE_GROUPS * log_cost(groups >= 0) - (_JACKKNIFE_GROUPS - 1) * left_out
+    return claims.mean_ratio(np.exp(pseudovalues), 1)
+
+
 def _as_estimate(found: Complexity) -> Estimate:
-    has_a_knee = found.plateau and not found.at_most
-    return Estimate(found.views, found.interval) if has_a_knee else Estimate.unknown(str(found))
-
-
-def _breakpoints(found: Complexity) -> list[float]:
-    return [fit.breakpoint for fit in found.fits]
+    """A bound has no value, but does have an interval."""
+    if found.plateau and not found.at_most:
+        return Estimate(found.views, found.interval)
+    interval = (found.more_than, math.inf) if found.more_than else found.interval
+    return replace(Estimate.unknown(str(found)), interval=interval)
 
 
 def _value(source: str, statement: str, found: Complexity, paper: int, calibrated: bool = False) -> Claim:
-    """It holds if the paper's value is within our interval, and that is narrow."""
-    low, high = found.interval
-    claim = Claim(source, statement, f"{paper:,}", _as_estimate(found), low <= paper <= high, calibrated)
-    has_no_bound = not (found.plateau or found.more_than)
-    return replace(claim, inconclusive=has_no_bound or (claim.holds and high > _WIDEST * low))
+    """It holds if our whole interval is within a factor of two of the paper's value."""
+    agreeing = paper / _AGREES_WITHIN, paper * _AGREES_WITHIN
+    return replace(
+        claims.within(source, statement, f"{paper:,}", _as_estimate(found), *agreeing), calibrated=calibrated
+    )
 
 
 def _unbounded(source: str, name: str, found: Complexity) -> Claim:
-    return Claim(source, f"VX: {name}", "> 25,000", _as_estimate(found), (found.more_than or 0) >= PAPER_MAX_VIEWS)
+    return claims.within(source, f"VX: {name}", "> 25,000", _as_estimate(found), PAPER_MAX_VIEWS - 1, math.inf)
 
 
 def _compared(source: str, found: Mapping[str, Complexity], first: str, second: str, differs: bool) -> Claim:
-    """The paper's single-factor ANOVA on log VX, which for two groups is a t test, at p < 0.05."""
-    one = found[first]
-    other = found[second]
-    claim = Claim(
-        source, f"VX ratio: {first} ÷ {second}", "> 1" if differs else "not significant", Estimate.exact(1), False
-    )
-    if one.more_than and other.plateau:
-        return replace(claim, ours=Estimate.unknown(f"> {one.more_than / other.views:,.3g}"), holds=differs)
-    if not (one.plateau and other.plateau):
-        return replace(claim, ours=Estimate.unknown(f"{one} against {other}"), inconclusive=not other.more_than)
-    if one.at_most or other.at_most:
-        is_lower = one.interval[1] < other.interval[0]
-        is_higher = one.interval[0] > other.interval[1]
-        ours = Estimate.unknown(f"{one} against {other}")
-        return replace(claim, ours=ours, holds=differs and is_higher, inconclusive=not (is_lower or is_higher))
-    low, high = (10**end for end in stats.ttest_ind(_breakpoints(one), _breakpoints(other)).confidence_interval())
-    could_be_equal = low <= 1 <= high
-    return replace(
-        claim,
-        ours=Estimate(one.views / other.views, (low, high)),
-        holds=low > 1 if differs else could_be_equal,
-        inconclusive=could_be_equal and high > _WIDEST * low,
-    )
+    """Where the paper found no significant difference, ours must be within a factor of two."""
+    one = _as_estimate(found[first])
+    other = _as_estimate(found[second])
+    ratio = one / other
+    if not ratio.known:
+        widest = (one.interval[0] / other.interval[1], one.interval[1] / other.interval[0])
+        one_and_other = (each.reason or f"{each:,.0f}" for each in (one, other))
+        ratio = replace(Estimate.unknown(" against ".join(one_and_other)), interval=widest)
+    statement = f"VX ratio: {first} ÷ {second}"
+    if differs:
+        return claims.above_one(source, statement, ratio)
+    return claims.within(source, statement, "not significant", ratio, 1 / _AGREES_WITHIN, _AGREES_WITHIN)

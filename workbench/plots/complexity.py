@@ -4,7 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from workbench.complexity.results import CRITERION, Complexity, ComplexityResult
+from workbench.complexity.design import CRITERION
+from workbench.complexity.estimates import PLATEAU_GAP, Complexity
+from workbench.complexity.results import ComplexityResult
 from workbench.complexity.toy import AXIS, ToyTask
 from workbench.plots import style
 from workbench.plots.style import Figure
@@ -14,23 +16,23 @@ def threshold_curve(result: ComplexityResult, criterion: float = CRITERION) -> F
     """Threshold SNR against the number of views, with the fit and VX once it is whole (Figs. 2 and 4–6)."""
     found = result.estimate(criterion)
     sizes = np.array(result.sizes)
-    known = result.snrs(criterion)
+    known = result.curve(criterion)
     if result.problem:
         return style.message("No thresholds", style.wrapped(style.plain(result.problem)))
     title = f"View complexity: {found}" if found.fits or found.at_most else "Threshold against the number of views"
-    unknown, nearest = (result.snrs(criterion, *how).mean(axis=0) for how in (("ideal", False), ("nearest", True)))
-    top = style.round_up(1.3 * np.nanmax([1, *known.ravel()]))
+    unknown = result.curve(criterion, known=False)
+    nearest = result.curve(criterion, "nearest")
+    # Only the paper's method fits each test set's own curve.
+    each_set = np.empty((0, len(sizes))) if result.settings.is_pooled else result.snrs(criterion)
+    top = style.round_up(1.4 * np.nanmax([1, *known, *each_set.ravel()]))
     hover = "%{y:.3g} at %{x:,} views<extra></extra>"
-    each_set = style.strokes(np.c_[sizes, curve] for curve in known)
     data = [
-        style.polyline(each_set, style.faint(style.LEARNED, 0.3), 1),
+        *(style.line(sizes, curve, style.faint(style.LEARNED, 0.3), 1) for curve in each_set),
         style.line(sizes, nearest, style.SOFT, 1.5, "dot", hovertemplate=hover),
         style.scatter(
             sizes, unknown, "lines+markers", marker={"color": style.NOVEL, "symbol": "diamond"}, hovertemplate=hover
         ),
-        style.scatter(
-            sizes, known.mean(axis=0), "markers", marker={"color": style.LEARNED, "size": 8}, hovertemplate=hover
-        ),
+        style.scatter(sizes, known, "markers", marker={"color": style.LEARNED, "size": 8}, hovertemplate=hover),
     ]
     has_a_knee = found.plateau and not found.at_most
     if has_a_knee:
@@ -41,6 +43,13 @@ def threshold_curve(result: ComplexityResult, criterion: float = CRITERION) -> F
             style.line(band, [0, 0, top, top], style.SOFT, 0, fill="toself", fillcolor=style.faint(style.SOFT, 0.15)),
             style.line([found.views] * 2, [0, top], style.INK, 1, "dash"),
             style.labels([found.views], [0.06 * top], [f" VX (fit R = {found.r:.2f})"], style.INK, "middle right"),
+        ]
+    if has_a_knee and found.enough > sizes[0]:
+        enough = found.enough.value
+        height = np.interp(np.log(enough), np.log(sizes), PLATEAU_GAP * known)
+        data += [
+            style.line([enough] * 2, [height, 0.88 * top], style.NOVEL, 1, "dot"),
+            style.labels([enough], [0.92 * top], ["within 10%"], style.NOVEL, "middle center"),
         ]
     key = "  ".join(
         [
@@ -64,7 +73,7 @@ def complexities(found: Mapping[str, Complexity], title: str) -> Figure:
     names = [style.plain(name) for name in found]
     for row, each in enumerate(found.values()):
         if each.plateau and not each.at_most:
-            data.append(style.line(each.views * each.error_factor ** np.array([-1, 1]), [row] * 2, style.INK, 1.5))
+            data.append(style.line(each.interval, [row] * 2, style.INK, 1.5))
         symbol = "triangle-left" if each.at_most else "circle" if each.plateau else "triangle-right"
         marker = {"color": style.INK, "size": 10, "symbol": symbol}
         data.append(
@@ -74,7 +83,7 @@ def complexities(found: Mapping[str, Complexity], title: str) -> Figure:
         )
     reach = max([100, *(each.more_than or each.views for each in found.values() if each.fits)])
     y = style.axis(range=[len(names) - 0.5, -0.5], tickvals=list(range(len(names))), ticktext=names, automargin=True)
-    key = "bars: standard error over test sets  ▶ more than this  ◀ at most this"
+    key = "bars: 95% interval  ▶ more than this  ◀ at most this"
     return style.figure(
         data, title, key, xaxis=style.log_axis("View complexity (views per object)", 6, 3 * reach), yaxis=y
     )

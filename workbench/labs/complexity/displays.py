@@ -3,6 +3,7 @@
 import numpy as np
 
 from workbench.complexity.design import Design
+from workbench.complexity.estimates import in_views
 from workbench.complexity.live import Trial, contact_sheet, memory_of
 from workbench.complexity.measure import measuring
 from workbench.complexity.results import ComplexityResult
@@ -95,11 +96,9 @@ def _on_curve(result: ComplexityResult, criterion: float) -> str:
             f"at most {found.at_most}, the fewest that were tried."
         )
     if found.plateau:
-        total = "" if result.settings.focus is not None else f" (total VX {found.total:,.0f})"
         return (
-            f"At {criterion:.0%} correct, the line fitted to the thresholds levels off at about {found.views:,.0f} "
-            f"views{total}. The 95% interval is {found.interval[0]:,.0f} to {found.interval[1]:,.0f}, "
-            "and more test sets tend to narrow it."
+            f"At {criterion:.0%} correct the fit levels off at {found} views, from {result.test_sets} test sets"
+            f"{' so far' * result.running}. Unknown views cost under 10% more from {in_views(found.enough)}."
         )
     if found.more_than:
         cost = f"need {found.gap:.2g} times the SNR" if np.isfinite(found.gap) else "cannot always be named that well"
@@ -109,7 +108,7 @@ def _on_curve(result: ComplexityResult, criterion: float) -> str:
         )
     if not result.complete:
         return f"Measured up to {result.sizes[-1]:,} of {result.settings.max_views:,} views. VX needs the whole curve."
-    return f"There is no view complexity to give: {found.reason}."
+    return f"There is no view complexity to give{' yet' * result.running}: {found.reason}."
 
 
 def _on_toy(tasks: dict[str, ToyTask]) -> str:

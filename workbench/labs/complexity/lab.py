@@ -30,6 +30,7 @@ from workbench.widgets.upload import Upload
 MAX_UPLOAD = 40_000_000
 _BESIDE_THE_NOTEBOOK = 'Put them beside the notebook and write ComplexityLab(["a.stl", "b.stl"]), or run'
 _MOST_VIEWS_OFFERED = (4096, PAPER_MAX_VIEWS, 4 * PAPER_MAX_VIEWS)
+_TEST_SETS_OFFERED = (4, 16, 64)
 _OWN_MIX = "mix"
 
 
@@ -55,6 +56,7 @@ class ComplexityLab(Lab[ComplexitySettings]):
         "Too few views: 8 of each pea": {"objects": "peas", "views": 8, "contrast": 0.1},
         "Upright synthetic faces": {"objects": "faces", "contrast": 0.06},
         "A stricter criterion: 95% correct": {"criterion": 0.95},
+        "The paper's design, with its wide interval": {"method": "paper", "test_sets": None},
         "One cone among a wedge and a cylinder": {"objects": "geometric", "focus": 1, "shown": 1},
     }
 
@@ -90,7 +92,7 @@ class ComplexityLab(Lab[ComplexitySettings]):
             ),
         ]
         self._criterion = self._slider("criterion")
-        of_curve = self._criterion, self._control("test_sets"), self._row("max_views", "focus")
+        of_curve = self._criterion, self._row("method", "test_sets"), self._row("max_views", "focus")
         pages = {
             shown.CURVE: controls.box("wb-page", curve, *of_curve),
             shown.OBJECTS: controls.box("wb-page", *self._build_object_controls(), sheet),
@@ -121,7 +123,14 @@ class ComplexityLab(Lab[ComplexitySettings]):
         chosen_set = settings.cast.set_name
         sizes = sorted({*_MOST_VIEWS_OFFERED, settings.max_views})
         one_by_one = {f"Vary only {name}": index for index, name in enumerate(settings.names)}
+        usual = (
+            f"Until within ×/÷ {settings.design.settings.precision:g}"
+            if settings.method == "pooled"
+            else "Its 4 test sets"
+        )
+        counts = sorted({*_TEST_SETS_OFFERED, settings.test_sets or _TEST_SETS_OFFERED[0]})
         return {
+            "test_sets": Offer({usual: None} | {f"{count} test sets": count for count in counts}, settings.test_sets),
             "objects": Offer(sets, chosen_set) if chosen_set else Offer(sets | {"Your own mix": _OWN_MIX}, _OWN_MIX),
             "shown": Offer({name: index for index, name in enumerate(settings.names)}, settings.shown),
             "max_views": Offer({f"Up to {size:,} views": size for size in sizes}, settings.max_views),

@@ -43,7 +43,7 @@ def _tab(s: ComplexitySettings, tab: str) -> str:
     return f"""\
 result = wb.view_complexity(
     objects, max_views={s.max_views}, trials={s.trials}, seed={s.seed}, test_sets={s.test_sets},
-    view_range={s.view_range!r}, silhouette={s.silhouette}, focus={s.focus},
+    view_range={s.view_range!r}, silhouette={s.silhouette}, focus={s.focus}, method={s.method!r},
 )
 table = result.table(criterion={s.criterion})
 print("VX:", result.estimate(criterion={s.criterion}))"""

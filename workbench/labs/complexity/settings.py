@@ -7,9 +7,9 @@ import numpy as np
 
 from workbench import checks
 from workbench.complexity import toy
-from workbench.complexity.design import Design, Settings
+from workbench.complexity.design import CRITERION, Design, Settings
 from workbench.complexity.live import LIVE_VIEWS
-from workbench.complexity.results import CRITERION, check_criterion, least_criterion
+from workbench.complexity.results import check_criterion, least_criterion
 from workbench.labs.complexity.cast import MOST_OBJECTS, Cast, GivenObjects, Placing
 from workbench.labs.framework.settings import Changes, LabSettings
 from workbench.numerics.rotations import Matrix, as_matrix, one_rotation, seen_from
@@ -68,8 +68,9 @@ class ComplexitySettings(LabSettings):
         slider=(_LEAST_CRITERION, 0.98),
     )
     max_views: int = borrowed(Settings, "max_views")
-    test_sets: int = borrowed(Settings, "test_sets")
-    trials: int = borrowed(Settings, "trials")
+    method: str = borrowed(Settings, "method")
+    test_sets: int | None = borrowed(Settings, "test_sets")
+    trials: int | None = borrowed(Settings, "trials")
     view_range: str = borrowed(Settings, "view_range")
     silhouette: bool = parameter(False, "Silhouettes", "Draw the objects in plain white.")
     focus: int | None = borrowed(Settings, "focus")
@@ -106,7 +107,15 @@ class ComplexitySettings(LabSettings):
         """The experiment behind the threshold curve."""
         camera = Camera(silhouette=self.silhouette)
         settings = Settings(
-            self.max_views, self.trials, self.seed, self.test_sets, self.view_range, camera, None, self.focus
+            self.max_views,
+            self.trials,
+            self.seed,
+            self.test_sets,
+            self.view_range,
+            camera,
+            None,
+            self.focus,
+            self.method,
         )
         return Design(self.cast.objects, settings)
 
