@@ -155,6 +155,15 @@ def smaller(builder: ir.IRBuilder, x: ir.Value, y: ir.Value) -> ir.Value:
     return builder.select(builder.fcmp_ordered("<", x, y), x, y)
 
 
+def larger_bits(builder: ir.IRBuilder, x: ir.Value, y: ir.Value) -> ir.Value:
+    """The larger of two single-precision floats, of which one is not negative. Their bits are then in the same order."""
+    first = builder.bitcast(x, _INT32_LANES)
+    second = builder.bitcast(y, _INT32_LANES)
+    signature = ir.FunctionType(_INT32_LANES, [_INT32_LANES] * 2)
+    function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.smax.v{LANES}i32")
+    return builder.bitcast(builder.call(function, [first, second]), x.type)
+
+
 def built_in(name: str, builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
     """One of LLVM's own functions, such as "sqrt"."""
     suffix = "f32" if _is_single(x) else "f64"

@@ -34,6 +34,8 @@ binary(ir.IRBuilder.and_, operator.and_)
 
 maximum = binary(lane_code.larger)
 minimum = binary(lane_code.smaller)
+maximum_of_positive = binary(lane_code.larger_bits)
+"""For single precision. LLVM turns storing a `maximum` of what was there into a masked store, which is slow on AMD."""
 sqrt = unary(partial(lane_code.built_in, "sqrt"))
 floor = unary(partial(lane_code.built_in, "floor"))
 power_of_two = unary(lane_code.power_of_two)

@@ -15,12 +15,15 @@ from workbench.numerics.byte_products import PIXEL_MULTIPLE
 from workbench.numerics.lanes import (
     LANES,
     Lanes,
+    bit_count,
     bits,
     floor,
     full,
+    largest,
     load,
     lowest_bit,
     maximum,
+    maximum_of_positive,
     minimum,
     store,
     store_bytes,
@@ -41,20 +44,26 @@ _OVERLAP = 1e-4
 _LEAST_AREA = 1e-7
 _NARROW = 8
 """A triangle narrower than this many pixels is drawn on every tile of its bounding box."""
+_TINY = 3
+"""Triangles that span at most this many pixel centres each way can be drawn side by side, a pixel at a time."""
 _FAR_OUTSIDE = 1e6
 
 # The rows of `view`. They give a point's column and row from the centre, its depth from the middle, and its grey.
 _TO_COLUMN, _TO_ROW, _TO_DEPTH, _TO_GREY = range(4)
 
 # The rows of `setup`, which has a column for each of 16 triangles with corners a, b and c.
-_AX, _AY, _LEFT, _RIGHT, _TOP, _BOTTOM = range(6)
-_UX, _UY, _VX, _VY, _SLACK = range(6, 11)
-_DEPTH, _DEPTH_U, _DEPTH_V = range(11, 14)
-_GREY, _GREY_U, _GREY_V = range(14, 17)
-_EDGE_AC, _EDGE_AB, _EDGE_BC = range(17, 26, 3)
-_SETUP_ROWS = 26
+_AX, _LEFT, _RIGHT, _AY, _TOP, _BOTTOM = range(6)
+# Three rows each. For u and v: the change along x, that along y, and the least that is inside.
+# For depth and grey: the value at a, and the changes with u and with v.
+_U, _V, _DEPTH, _GREY = range(6, 18, 3)
+_EDGE_AC, _EDGE_AB, _EDGE_BC = range(18, 27, 3)
+_SETUP_ROWS = 27
 # The rows of an edge, counted from its first.
 _SLOPE, _LOW, _HIGH = range(3)
+
+Triple = tuple[Lanes, Lanes, Lanes]
+Planes = tuple[Triple, Triple, Triple, Triple]
+"""The rows of u, v, depth and grey."""
 
 
 class Surface(NamedTuple):
@@ -98,6 +107,7 @@ def rasterise(surface: Surface, rotations: Array, size: int, light: Array, silho
     images = np.empty((len(rotations), tiled_pixels(size)), np.uint8)
     buffer = np.zeros(images.shape[1], np.float32)
     setup = np.empty((_SETUP_ROWS, LANES), np.float32)
+    hits = np.empty((2, _TINY * LANES), np.float32)
     view = np.empty((4, 3), np.float32)
     tiles_across = (size + 3) >> 2
     for k in range(len(rotations)):
@@ -109,6 +119,8 @@ def rasterise(surface: Surface, rotations: Array, size: int, light: Array, silho
             view[_TO_GREY, axis] = 255 * (light[0] * x + light[1] * y + light[2] * z)
         for group in range(len(surface.points)):
             to_draw = _set_up(surface, group, view, size, silhouette, setup)
+            if bit_count(to_draw) > _TINY:
+                to_draw = _draw_tiny(setup, to_draw, tiles_across, hits, buffer)
             while to_draw:
                 _draw(setup, lowest_bit(to_draw), tiles_across, buffer)
                 to_draw &= to_draw - 1
@@ -119,7 +131,7 @@ def rasterise(surface: Surface, rotations: Array, size: int, light: Array, silho
 
 
 @inlined
-def _at_corners(vectors: Array, group: int, view: Array, row: int, offset: float) -> tuple[Lanes, Lanes, Lanes]:
+def _at_corners(vectors: Array, group: int, view: Array, row: int, offset: float) -> Triple:
     """One row of the view applied to the three corners of a group's triangles."""
     x = view[row, 0]
     y = view[row, 1]
@@ -170,18 +182,19 @@ def _set_up(surface: Surface, group: int, view: Array, size: int, silhouette: bo
     grey, grey_b, grey_c = _at_corners(surface.normals, group, view, _TO_GREY, 0)
     if silhouette:
         grey = grey_b = grey_c = 255 * side
-    _write(setup, _AX, (ax, ay, left, right, top, bottom))
-    _write(setup, _UX, (ux, uy, vx, vy, slack))
+    _write(setup, _AX, (ax, left, right, ay, top, bottom))
+    _write(setup, _U, (ux, uy, 0 - slack, vx, vy, 0 - slack))
     _write(setup, _DEPTH, (depth, depth_b - depth, depth_c - depth))
-    _write(setup, _GREY, (side * grey, side * (grey_b - grey), side * (grey_c - grey)))
-    _write(setup, _EDGE_AC, _edge(ux, uy, slack, ax))
-    _write(setup, _EDGE_AB, _edge(vx, vy, slack, ax))
-    _write(setup, _EDGE_BC, _edge(0 - ux - vx, 0 - uy - vy, 1 + slack, ax))
+    _write(setup, _GREY, (side * grey + 0.5, side * (grey_b - grey), side * (grey_c - grey)))
+    if wanted & bits(right - left > _NARROW - 0.5):
+        _write(setup, _EDGE_AC, _edge(ux, uy, slack, ax))
+        _write(setup, _EDGE_AB, _edge(vx, vy, slack, ax))
+        _write(setup, _EDGE_BC, _edge(0 - ux - vx, 0 - uy - vy, 1 + slack, ax))
     return wanted
 
 
 @inlined
-def _edge(along: Lanes, down: Lanes, constant: Lanes, ax: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+def _edge(along: Lanes, down: Lanes, constant: Lanes, ax: Lanes) -> Triple:
     """Where along·x + down·y + constant ≥ 0 somewhere in four rows from y: columns low + slope·y to high + slope·y."""
     upright = _size(along) > 1e-3 * _size(down)
     slope = 0 - down / along
@@ -209,40 +222,99 @@ def _draw(setup: Array, i: int, across: int, buffer: Array) -> None:
     right = int(setup[_RIGHT, i])
     top = int(setup[_TOP, i]) >> 2
     bottom = int(setup[_BOTTOM, i]) >> 2
+    planes = _planes_of(setup, i)
+    x = load(_TILE_X, 0) - setup[_AX, i]
+    y = load(_TILE_Y, 0) - setup[_AY, i]
     if right - left < _NARROW:
         # One loop, whose end is one branch to mispredict. Most triangles are this small.
         row = top
         column = left >> 2
         while row <= bottom:
-            _draw_tile(setup, i, row, column, across, buffer)
+            _draw_tile(planes, x + 4 * column, y + 4 * row, row * across + column, buffer)
             wraps = column == right >> 2
             row = row + wraps
             column = left >> 2 if wraps else column + 1
         return
     for row in range(top, bottom + 1):
-        y = np.float32(4 * row) - setup[_AY, i]
+        down = np.float32(4 * row) - setup[_AY, i]
         low = left
         high = right
         for edge in (_EDGE_AC, _EDGE_AB, _EDGE_BC):
-            shift = setup[edge + _SLOPE, i] * y
+            shift = setup[edge + _SLOPE, i] * down
             low = max(low, int(setup[edge + _LOW, i] + shift))
             high = min(high, int(setup[edge + _HIGH, i] + shift + _SPARE))
         for column in range(low >> 2, (high >> 2) + 1):
-            _draw_tile(setup, i, row, column, across, buffer)
+            _draw_tile(planes, x + 4 * column, y + 4 * row, row * across + column, buffer)
 
 
 @inlined
-def _draw_tile(setup: Array, i: int, row: int, column: int, across: int, buffer: Array) -> None:
-    x = load(_TILE_X, 0) - setup[_AX, i] + 4 * column
-    y = load(_TILE_Y, 0) - setup[_AY, i] + 4 * row
-    u = setup[_UX, i] * x + setup[_UY, i] * y
-    v = setup[_VX, i] * x + setup[_VY, i] * y
-    inside = minimum(minimum(u, v), 1 - u - v) > -setup[_SLACK, i]
-    depth = setup[_DEPTH, i] + u * setup[_DEPTH_U, i] + v * setup[_DEPTH_V, i]
-    depth = floor(minimum(depth, _MAX_DEPTH))
-    grey = setup[_GREY, i] + np.float32(0.5) + u * setup[_GREY_U, i] + v * setup[_GREY_V, i]
-    grey = floor(minimum(maximum(grey, 0), 255))
-    place = LANES * (row * across + column)
-    behind = load(buffer, place)
-    drawn = where(inside, 256 * depth + grey, 0)
-    store(buffer, place, maximum(behind, drawn))
+def _draw_tile(planes: Planes, x: Lanes, y: Lanes, tile: int, buffer: Array) -> None:
+    store(buffer, LANES * tile, maximum_of_positive(load(buffer, LANES * tile), _pixels(planes, x, y)))
+
+
+@inlined
+def _draw_tiny(setup: Array, wanted: int, across: int, hits: Array, buffer: Array) -> int:
+    """Draw a group's tiny triangles together, if that is less work than a tile each. Return those that are left."""
+    ax, left, right = _read(setup, _AX)
+    ay, top, bottom = _read(setup, _AY)
+    width = right - left + 1
+    height = bottom - top + 1
+    is_tiny = full(width, _TINY + 0.5) > maximum(width, height)
+    tiny = wanted & bits(is_tiny)
+    columns = int(largest(where(is_tiny, width, 0)))
+    rows = int(largest(where(is_tiny, height, 0)))
+    if bit_count(tiny) * 3 <= 2 * rows * columns:
+        return wanted
+    planes = _read(setup, _U), _read(setup, _V), _read(setup, _DEPTH), _read(setup, _GREY)
+    for down in range(rows):
+        row = top + down
+        row_place = _place_along(row, LANES * across, 8, 2)
+        found = 0
+        for along in range(columns):
+            column = left + along
+            pixels = _pixels(planes, column - ax, row - ay)
+            store(hits, LANES * along, pixels)
+            store(hits, LANES * (_TINY + along), row_place + _place_along(column, LANES, 4, 1))
+            found |= (tiny & bits((pixels > 0) & (width > along) & (height > down))) << (LANES * along)
+        while found:
+            hit = np.uint64(lowest_bit(found))
+            place = np.uint64(np.int32(hits[1, hit]))
+            buffer[place] = max(buffer[place], hits[0, hit])
+            found &= found - 1
+    return wanted & ~tiny
+
+
+@inlined
+def _place_along(position: Lanes, per_tile: int, per_square: int, per_pixel: int) -> Lanes:
+    """What a pixel's row or column adds to its place in a tiled image."""
+    tile = floor(0.25 * position)
+    square = floor(0.5 * position)
+    return per_pixel * position + (per_square - 2 * per_pixel) * square + (per_tile - 2 * per_square) * tile
+
+
+@inlined
+def _pixels(planes: Planes, x: Lanes, y: Lanes) -> Lanes:
+    """depth × 256 + grey at these offsets from corner a, or 0 outside the triangle."""
+    (ux, uy, least), (vx, vy, _), (depth_a, depth_u, depth_v), (grey_a, grey_u, grey_v) = planes
+    u = ux * x + uy * y
+    v = vx * x + vy * y
+    inside = minimum(minimum(u, v), 1 - u - v) > least
+    depth = floor(minimum(depth_a + u * depth_u + v * depth_v, _MAX_DEPTH))
+    grey = floor(minimum(maximum_of_positive(grey_a + u * grey_u + v * grey_v, 0), 255))
+    return where(inside, 256 * depth + grey, 0)
+
+
+@inlined
+def _planes_of(setup: Array, i: int) -> Planes:
+    """Triangle i's, in every lane."""
+    return _spread(setup, _U, i), _spread(setup, _V, i), _spread(setup, _DEPTH, i), _spread(setup, _GREY, i)
+
+
+@inlined
+def _spread(setup: Array, first: int, i: int) -> Triple:
+    return full(setup, setup[first, i]), full(setup, setup[first + 1, i]), full(setup, setup[first + 2, i])
+
+
+@inlined
+def _read(setup: Array, first: int) -> Triple:
+    return load(setup, LANES * first), load(setup, LANES * (first + 1)), load(setup, LANES * (first + 2))
