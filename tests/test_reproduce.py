@@ -6,6 +6,7 @@ import pytest
 
 from workbench.commands import cli
 from workbench.papers import claims, liu_kersten_1998
+from workbench.psychophysics.estimate import Estimate
 from workbench.wires.studies import PAPER_AFFINE
 
 
@@ -22,8 +23,8 @@ def test_the_robust_verdicts(found):
     given = verdicts(found)
     assert given["Novel ÷ learned threshold: 2D/2D ideal"] == "reproduced"
     assert given["Novel ÷ learned threshold: Polynomial"] == "reproduced"
-    assert [verdict for statement, verdict in given.items() if "Wilcoxon z" in statement] == ["reproduced"] * 5
-    assert given["One-sided p for T = 9, N = 9"] == "not reproduced"
+    assert [verdict for statement, verdict in given.items() if "Wilcoxon z" in statement] == ["arithmetic agrees"] * 5
+    assert given["One-sided p for T = 9, N = 9"] == "arithmetic differs"
     assert given["Affine neighbour (exp), V shapes, cm"] == "reproduced"
     assert given["Affine neighbour (exp), learned views, cm"] == "calibrated"
     assert given["Paper's affine ideal ÷ the best γ and m, novel views"] == "not reproduced"
@@ -35,6 +36,34 @@ def test_verdicts_follow_the_numbers(found):
     given = verdicts(replace(found, observers=better))
     assert given["Paper's affine ideal ÷ the best γ and m, novel views"] == "reproduced"
     assert given[f"Novel ÷ learned threshold: {PAPER_AFFINE}"] == "not reproduced"
+
+
+def test_the_learning_conjecture_fails_for_a_learner_that_learns_nothing(found):
+    table = found.observers
+    fixed = table[table.observer == PAPER_AFFINE].assign(observer="Affine, learning")
+    observers = pd.concat([table[table.observer != "Affine, learning"], fixed])
+    assert not any(
+        claim.verdict == "reproduced" for claim in liu_kersten_1998.learning(replace(found, observers=observers))
+    )
+    assert next(liu_kersten_1998.learning(found)).verdict == "reproduced"
+
+
+@pytest.mark.parametrize(
+    ("rule", "interval", "verdict"),
+    [
+        (claims.above_one, (1.01, 9), "reproduced"),
+        (claims.above_one, (0.9, 1.5), "inconclusive"),
+        (claims.above_one, (0.9, 1.02), "not reproduced"),
+        (claims.equal_to_one, (0.97, 1.03), "reproduced"),
+        (claims.equal_to_one, (0.8, 1.03), "inconclusive"),
+        (claims.equal_to_one, (1.06, 1.1), "not reproduced"),
+        (claims.at_most_one, (0.1, 1.04), "reproduced"),
+        (claims.at_most_one, (0.5, 2), "inconclusive"),
+        (claims.at_most_one, (np.nan, np.nan), "inconclusive"),
+    ],
+)
+def test_a_verdict_needs_the_whole_interval(rule, interval, verdict):
+    assert rule("", "", Estimate(np.mean(interval), interval)).verdict == verdict
 
 
 def test_objects_without_a_threshold_are_counted():

@@ -33,8 +33,8 @@ class Products(NamedTuple):
     """T·T."""
 
 
-def dot_products(meshes, rotations, noise, render, size=128):
-    """The test views are each object's first 32."""
+def dot_products(meshes, rotations, noise, render, size=128, tuned=True):
+    """The test views are each object's first 32. Unless it is tuned, it multiplies every pixel."""
     objects, views = rotations.shape[:2]
     test_images = [render(*mesh, turns[:TEST_VIEWS], size) for mesh, turns in zip(meshes, rotations, strict=True)]
     probes = np.vstack([np.vstack(test_images) / np.float32(255), noise])
@@ -42,7 +42,9 @@ def dot_products(meshes, rotations, noise, render, size=128):
     energies = np.empty((objects, views), np.float32)
     for index, mesh in enumerate(meshes):
         lit_share = np.mean(test_images[index] > 0)
-        multiply = _sparse_multiplier(probes) if lit_share < _SPARSE_BELOW else _dense_multiplier(probes, mesh[0], size)
+        radius = np.linalg.norm(mesh[0], axis=1).max() if tuned else np.inf
+        is_sparse = tuned and lit_share < _SPARSE_BELOW
+        multiply = _sparse_multiplier(probes) if is_sparse else _dense_multiplier(probes, radius, size)
         for start in range(0, views, _VIEWS_AT_ONCE):
             chunk = slice(start, start + _VIEWS_AT_ONCE)
             images = render(*mesh, rotations[index, chunk], size)
@@ -51,14 +53,13 @@ def dot_products(meshes, rotations, noise, render, size=128):
     return Products(signal - energies / 2, noise_products, energies)
 
 
-def _dense_multiplier(probes, points, size):
+def _dense_multiplier(probes, radius, size):
     """A function from images to their products with the probes and their energies.
 
     It takes only the disc that holds every view of the object, since the other pixels are always black.
     """
-    radius = np.linalg.norm(points, axis=1).max() * size / 2
     offsets = np.arange(size) - (size - 1) / 2
-    disc = np.flatnonzero(np.hypot(offsets[:, None], offsets) <= radius + 1)
+    disc = np.flatnonzero(np.hypot(offsets[:, None], offsets) <= radius * size / 2 + 1)
     scaled_probes = probes.take(disc, axis=1) / np.float32(255)
 
     def multiply(images):

@@ -11,7 +11,7 @@ NOTEBOOK = next(path for path in shipped_notebooks() if "view-complexity" in pat
 def test_turning_the_criterion_cancelling_and_uploading(notebook, tmp_path):
     nb = notebook("from workbench.labs import ComplexityLab\nlab = ComplexityLab()\nlab")
     assert nb.lab.bounding_box()["height"] <= 520
-    expect(nb.lab.locator(".wb-plot:visible")).to_contain_text("×/÷")
+    expect(nb.lab.locator(".wb-plot:visible")).to_contain_text("95% interval")
     stage = nb.lab.locator(".wb-grip-surface").bounding_box()
     nb.drag((stage["x"] + 60, stage["y"] + 50), (stage["x"] + 85, stage["y"] + 70))
     nb.settle()
@@ -21,7 +21,7 @@ def test_turning_the_criterion_cancelling_and_uploading(notebook, tmp_path):
     expect(nb.lab.locator(".wb-tiles .wb-picked")).to_contain_text("100%")
     curve = nb.plotted()
     nb.drag_slider("Criterion", 0.3)
-    assert np.all(np.array(nb.plotted()[3]["y"]) < curve[3]["y"])
+    assert np.all(np.array(nb.plotted()[2]["y"]) < curve[2]["y"])
 
     nb.python("0", "lab.max_views = 5_000_000")
     nb.page.wait_for_function("document.querySelector('.wb-sentence').textContent.includes('of 5,000,000')")

@@ -106,7 +106,7 @@ def test_the_command(tmp_path, capsys):
     cli.main(
         ["complexity", *files, "--max-views=512", "--seed=3", "--criterion=0.6", "--up=-z", f"--out={tmp_path / 'out'}"]
     )
-    expected = wb.view_complexity(wb.load_objects(files, up="-z"), 512, seed=3, progress=False)
+    expected = wb.view_complexity(wb.load_objects(files, up="-z"), 512, seed=3, criterion=0.6, progress=False)
     assert f"at 60% correct: {expected.estimate(0.6)}" in capsys.readouterr().out
     table = pd.read_csv(tmp_path / "out/thresholds.csv")
     np.testing.assert_allclose(table.snr, expected.thresholds(0.6).snr)

@@ -4,13 +4,12 @@ import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from scipy.special import stdtrit
 
 from workbench.complexity.bilinear import Bilinear, breakpoints, fit_bilinear
 from workbench.complexity.decisions import SNRS, below_zero, crossing, pooled_crossing
 from workbench.numerics import Array
 from workbench.psychophysics.estimate import Estimate
-from workbench.psychophysics.statistics import mean_of
+from workbench.psychophysics.summaries import mean_of
 from workbench.results import Summarised
 
 PLATEAU_GAP = 1.10
@@ -129,7 +128,7 @@ def estimate(
         low, high = np.quantile(redrawn, [0.025, 0.975])
     else:
         error = knees.std(ddof=1) / math.sqrt(len(knees))
-        low, high = centre + error * stdtrit(len(knees) - 1, [0.025, 0.975])
+        low, high = mean_of(knees).interval
     views = float(10**centre)
     interval = (float(10 ** min(low, centre)), float(10 ** max(high, centre)))
     error_factor = float(10**error)

@@ -21,7 +21,7 @@ from workbench.numerics.white_noise import Noise, field_products, lit_tiles, noi
 
 LADDER = np.r_[0.01, 0.15, 0.6, 1.5, 3 * 1.55 ** np.arange(31)]
 """The signal-to-noise ratios at which evidence is kept."""
-_FIRST_PRUNED_RUNG = int(np.searchsorted(LADDER, 150))
+_FIRST_PRUNED_RUNG = int(np.searchsorted(LADDER, 50))
 """Below it, nearly every template matters to some trial."""
 _BLOCK = 128
 """The number of views that are rendered at once."""

@@ -21,7 +21,7 @@ from workbench.numerics.rotations import random_rotations
 from workbench.psychophysics.axes import CONTRAST, Levels, PowerLaw
 from workbench.psychophysics.estimate import Estimate
 from workbench.psychophysics.quest import Quest
-from workbench.psychophysics.statistics import mean_of
+from workbench.psychophysics.summaries import mean_of
 from workbench.rendering.camera import Camera
 
 NAMES = SETS["geometric"]

@@ -12,7 +12,7 @@ from scipy import stats
 from workbench.experiments.outcomes import Pooled
 from workbench.numerics import Array
 from workbench.psychophysics.estimate import Estimate
-from workbench.psychophysics.statistics import mean_of
+from workbench.psychophysics.summaries import mean_of
 
 if TYPE_CHECKING:
     from workbench.experiments.staircases import Thresholds

@@ -13,6 +13,7 @@ from workbench.images.task import ImageTask
 from workbench.images.trials import ImageBatch
 from workbench.numerics import Array
 from workbench.psychophysics.estimate import Z_95, Estimate
+from workbench.psychophysics.summaries import proportion_intervals
 from workbench.results import Result
 from workbench.simulation.asking import choice_shares
 from workbench.simulation.observers import title
@@ -51,8 +52,6 @@ class Confusion(Result):
     @property
     def proportion_correct(self) -> Estimate:
         """Over all the trials."""
-        from workbench.psychophysics.statistics import proportion_intervals  # With its own imports it takes 80 MB.
-
         trials = self.counts.sum()
         share = self.counts.trace() / trials
         (low,), (high,) = proportion_intervals(np.array([share]), np.array([trials]))

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from workbench.numerics import Array
 from workbench.psychophysics.estimate import Estimate
-from workbench.psychophysics.statistics import mean_of
+from workbench.psychophysics.summaries import mean_of
 
 REPRODUCED = "reproduced"
 CALIBRATED = "calibrated"

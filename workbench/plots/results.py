@@ -17,7 +17,7 @@ from workbench.plots.style import Figure, Spec, Trace
 from workbench.psychophysics.crossing import percent
 from workbench.psychophysics.estimate import Estimate
 from workbench.psychophysics.psychometric import SHAPES, PsychometricFit, level_groups
-from workbench.psychophysics.statistics import proportion_intervals
+from workbench.psychophysics.summaries import proportion_intervals
 from workbench.simulation.curves import Curve
 from workbench.simulation.fitting.fits import ObserverFit
 from workbench.simulation.staircases import Staircase

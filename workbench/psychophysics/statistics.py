@@ -12,7 +12,6 @@ from scipy import stats
 
 from workbench import checks
 from workbench.numerics import Array
-from workbench.psychophysics.estimate import Z_95, Estimate
 from workbench.results import Summarised
 
 _ALTERNATIVES = ("two-sided", "greater", "less")
@@ -179,24 +178,6 @@ def _f_test(means: Array, effect: tuple[int, ...]) -> Significance:
 def _sum_of_squares(values: Array, rounding: float) -> np.float64:
     """Of the values that are larger than rounding."""
     return np.square(np.where(np.abs(values) > rounding, values, 0)).sum()
-
-
-def mean_of(values: ArrayLike) -> Estimate:
-    """The mean of independent measurements, with Student's interval. It has no value if any of them has none."""
-    sample = np.asarray(values, dtype=float)
-    if not sample.size or np.isnan(sample).any():
-        return Estimate.unknown(f"{np.isnan(sample).sum()} of {sample.size} measurements have no value")
-    mean = float(sample.mean())
-    margin = float(stats.sem(sample) * stats.t.ppf(0.975, sample.size - 1)) if sample.size > 1 else math.inf
-    return Estimate(mean, (mean - margin, mean + margin))
-
-
-def proportion_intervals(proportions: Array, trials: Array) -> tuple[Array, Array]:
-    """The low and the high ends of Wilson's 95% intervals."""
-    pull = Z_95**2 / trials
-    centre = (proportions + pull / 2) / (1 + pull)
-    margin = np.sqrt(pull * proportions * (1 - proportions) + pull**2 / 4) / (1 + pull)
-    return centre - margin, centre + margin
 
 
 def _paired_with(first: ArrayLike, second: ArrayLike) -> ArrayLike:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from workbench.complexity.design import Design
-from workbench.complexity.estimates import in_views
 from workbench.complexity.live import Trial, contact_sheet, memory_of
 from workbench.complexity.measure import measuring
 from workbench.complexity.results import ComplexityResult
@@ -96,9 +95,11 @@ def _on_curve(result: ComplexityResult, criterion: float) -> str:
             f"at most {found.at_most}, the fewest that were tried."
         )
     if found.plateau:
+        low, high = found.interval
         return (
-            f"At {criterion:.0%} correct the fit levels off at {found} views, from {result.test_sets} test sets"
-            f"{' so far' * result.running}. Unknown views cost under 10% more from {in_views(found.enough)}."
+            f"At {criterion:.0%} correct the fit levels off at about {found.views:,.0f} views (95% interval {low:,.0f} "
+            f"to {high:,.0f}, from {result.test_sets} test sets{' so far' * result.running}). From about "
+            f"{found.enough:,.0f} views, unknown ones cost under 10% more than known."
         )
     if found.more_than:
         cost = f"need {found.gap:.2g} times the SNR" if np.isfinite(found.gap) else "cannot always be named that well"

@@ -9,16 +9,23 @@ from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 from scipy.special import expit
 
-from workbench.numerics import Array, kernel
+from workbench.numerics import Array, inlined, kernel
 from workbench.numerics.lanes import LANES, full, load, total
 from workbench.numerics.special import exp, i0e
 from workbench.parameters import Declared
+from workbench.simulation.sources import Judge
 from workbench.wires.noise import assumed_noise
 from workbench.wires.observers.matching import energies, in_blocks
 from workbench.wires.observers.protocol import Explanation
 from workbench.wires.observers.sphere_integral import EXACT, ROUGH, Accuracy, integrate_views
 from workbench.wires.task import WireTask
+from workbench.wires.trials import Trials
 from workbench.wires.views import both_orders, in_plane_turn, project, turned
+
+_DOUBT = 1.0
+"""In nats. A rough score is seldom off by 0.1, and the worst of 100,000 was by 0.7."""
+_SINGLE_ROUNDING = 1e-6
+_JACOBI_SWEEPS = 5
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,32 @@ class Ideal3D2D(_KnowsTheWire):
         return in_blocks(
             lambda block: integrate_views(vertices, block, sigma, self._accuracy)[0], 2, task.check_stimuli(images)
         )
+
+    def judge(self, trials: Trials) -> Judge:
+        """Count right answers from rough scores, and score in full only the trials that those leave in doubt."""
+        task = trials.task
+        sigma = self.sigma or task.target_sd
+        targets = trials.targets()
+
+        def rough(images: Array) -> Array:
+            return in_blocks(lambda block: integrate_views(task.wire.vertices, block, sigma, ROUGH)[0], 2, images)
+
+        rough_targets = rough(targets)
+        of_targets = np.full(trials.count, np.nan)
+
+        def count_right(distractor_sd: float) -> float:
+            distractors = trials.distractors(distractor_sd)
+            margins = rough_targets - rough(distractors)
+            rounding = _SINGLE_ROUNDING * (energies(targets) + energies(distractors)) / sigma**2
+            in_doubt = np.abs(margins) < _DOUBT + rounding
+            is_new = in_doubt & np.isnan(of_targets)
+            if is_new.any():
+                of_targets[is_new] = self.score(task, targets[is_new])
+            if in_doubt.any():
+                margins[in_doubt] = of_targets[in_doubt] - self.score(task, distractors[in_doubt])
+            return float(trials.count + np.sign(margins).sum()) / 2
+
+        return count_right
 
     def explain(self, task: WireTask, image: Array) -> Explanation:
         """The most probable view."""
@@ -91,9 +124,7 @@ class Ideal3D3D(_KnowsTheWire):
 
         def log_likelihood(block: Array) -> Array:
             fisher = block.mT @ orders[:, None] / variance
-            singular = np.linalg.svd(fisher, compute_uv=False)
-            singular[..., 2] *= np.sign(np.linalg.det(fisher))
-            logs = _log_fisher_constant(singular.reshape(-1, 3), _NODES, _WEIGHTS).reshape(2, -1)
+            logs = _log_fisher_constant(fisher.reshape(-1, 3, 3), _NODES, _WEIGHTS).reshape(2, -1)
             return np.logaddexp(*logs) - (energies(block) + energies(orders)[0]) / (2 * variance) + constant
 
         return in_blocks(log_likelihood, 2, task.check_stimuli(images, 3))
@@ -116,13 +147,45 @@ _WEIGHTS = _STEP * _NODES * (1 - _NODES)
 
 
 @kernel
-def _log_fisher_constant(singular: Array, nodes: Array, weights: Array) -> Array:
-    logs = np.empty(len(singular))
-    for i in range(len(singular)):
-        s1, s2, s3 = singular[i]
+def _log_fisher_constant(matrices: Array, nodes: Array, weights: Array) -> Array:
+    """It overwrites the matrices."""
+    logs = np.empty(len(matrices))
+    for i in range(len(matrices)):
+        s1, s2, s3 = _signed_singular_values(matrices[i])
         integral = full(nodes, 0)
         for j in range(0, len(nodes), LANES):
             t = load(nodes, j)
             integral += load(weights, j) * i0e((s1 - s2) * t) * i0e((s1 + s2) * (1 - t)) * exp(-2 * (s2 + s3) * t)
         logs[i] = s1 + s2 + s3 + math.log(total(integral))
     return logs
+
+
+@inlined
+def _signed_singular_values(rows: Array) -> tuple[float, float, float]:
+    """By Jacobi's method, which turns pairs of rows until all are orthogonal. LAPACK's overhead is most of its time."""
+    for _ in range(_JACOBI_SWEEPS):
+        for i, j in ((0, 1), (0, 2), (1, 2)):
+            overlap = _dot(rows, i, j)
+            first = _dot(rows, i, i)
+            second = _dot(rows, j, j)
+            if overlap**2 <= 1e-20 * first * second:
+                continue
+            cotangent = (second - first) / (2 * overlap)
+            tangent = math.copysign(1, cotangent) / (abs(cotangent) + math.sqrt(1 + cotangent**2))
+            cosine = 1 / math.sqrt(1 + tangent**2)
+            for k in range(3):
+                one = rows[i, k]
+                rows[i, k] = cosine * (one - tangent * rows[j, k])
+                rows[j, k] = cosine * (tangent * one + rows[j, k])
+    determinant = 0.0
+    for i, j, k in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
+        determinant += rows[0, i] * (rows[1, j] * rows[2, k] - rows[1, k] * rows[2, j])
+    a = math.sqrt(_dot(rows, 0, 0))
+    b = math.sqrt(_dot(rows, 1, 1))
+    c = math.sqrt(_dot(rows, 2, 2))
+    return max(a, b, c), max(min(a, b), min(max(a, b), c)), math.copysign(min(a, b, c), determinant)
+
+
+@inlined
+def _dot(rows: Array, i: int, j: int) -> float:
+    return rows[i, 0] * rows[j, 0] + rows[i, 1] * rows[j, 1] + rows[i, 2] * rows[j, 2]
