@@ -156,7 +156,7 @@ def smaller(builder: ir.IRBuilder, x: ir.Value, y: ir.Value) -> ir.Value:
 
 
 def larger_bits(builder: ir.IRBuilder, x: ir.Value, y: ir.Value) -> ir.Value:
-    """The larger of two single-precision floats, of which one is not negative. Their bits are then in the same order."""
+    """The larger of two single-precision floats, of which one is not negative, so that their bits compare alike."""
     first = builder.bitcast(x, _INT32_LANES)
     second = builder.bitcast(y, _INT32_LANES)
     signature = ir.FunctionType(_INT32_LANES, [_INT32_LANES] * 2)

@@ -79,9 +79,9 @@ def simulate(
 
 
 def beyond(max_views: int, seed: int = 0, executor: Executor | None = None) -> Panels:
-    """Wires and peas with more views than the paper could store."""
+    """Wires and peas with more views than the paper could store. That is slow, so each gets a single round."""
     return {
-        name: view_complexity(map(named_object, SETS[name]), max_views, seed=2 * seed, executor=executor)
+        name: view_complexity(map(named_object, SETS[name]), max_views, 384, 2 * seed, executor, test_sets=8)
         for name in ("wires", "peas")
     }
 
