@@ -37,11 +37,12 @@ def threshold_curve(result: ComplexityResult, criterion: float = CRITERION) -> F
     has_a_knee = found.plateau and not found.at_most
     if has_a_knee:
         dense = np.geomspace(sizes[0], sizes[-1], 80)
+        fitted = np.mean([fit(dense) for fit in found.fits], axis=0)
         band = np.array(found.interval).clip(1, 10 * sizes[-1])[[0, 1, 1, 0]]
         data += [
-            style.line(dense, np.mean([fit(dense) for fit in found.fits], axis=0), style.INK, 2),
+            style.line(dense, fitted, style.INK, 2),
             style.line(band, [0, 0, top, top], style.SOFT, 0, fill="toself", fillcolor=style.faint(style.SOFT, 0.15)),
-            style.line([found.views] * 2, [0, top], style.INK, 1, "dash"),
+            style.line([found.views] * 2, [0, np.interp(found.views, dense, fitted)], style.INK, 1, "dash"),
             style.labels([found.views], [0.06 * top], [f" VX (fit R = {found.r:.2f})"], style.INK, "middle right"),
         ]
     if has_a_knee and found.enough > sizes[0]:

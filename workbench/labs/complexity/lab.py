@@ -56,7 +56,7 @@ class ComplexityLab(Lab[ComplexitySettings]):
         "Too few views: 8 of each pea": {"objects": "peas", "views": 8, "contrast": 0.1},
         "Upright synthetic faces": {"objects": "faces", "contrast": 0.06},
         "A stricter criterion: 95% correct": {"criterion": 0.95},
-        "The paper's design, with its wide interval": {"method": "paper", "test_sets": None},
+        "The paper's own, rougher design": {"method": "paper", "test_sets": None},
         "One cone among a wedge and a cylinder": {"objects": "geometric", "focus": 1, "shown": 1},
     }
 
@@ -123,11 +123,9 @@ class ComplexityLab(Lab[ComplexitySettings]):
         chosen_set = settings.cast.set_name
         sizes = sorted({*_MOST_VIEWS_OFFERED, settings.max_views})
         one_by_one = {f"Vary only {name}": index for index, name in enumerate(settings.names)}
-        usual = (
-            f"Until within ×/÷ {settings.design.settings.precision:g}"
-            if settings.method == "pooled"
-            else "Its 4 test sets"
-        )
+        of_curve = settings.design.settings
+        goal = f"Until ×/÷ {of_curve.precision:g} at {of_curve.criterion:.0%}"
+        usual = goal if of_curve.is_pooled else "Its 4 test sets"
         counts = sorted({*_TEST_SETS_OFFERED, settings.test_sets or _TEST_SETS_OFFERED[0]})
         return {
             "test_sets": Offer({usual: None} | {f"{count} test sets": count for count in counts}, settings.test_sets),
