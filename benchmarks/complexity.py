@@ -35,8 +35,9 @@ from benchmarks import (
 )
 from benchmarks.baselines import rendering
 from benchmarks.baselines import view_complexity as baseline
-from workbench.complexity.design import Design, Objects, Settings
+from workbench.complexity.design import Design, Objects
 from workbench.complexity.measure import measuring
+from workbench.complexity.settings import Settings
 from workbench.numerics.white_noise import noise_products
 from workbench.rendering.raster import untiled
 

@@ -10,8 +10,9 @@ import pytest
 
 import workbench as wb
 from workbench.commands import cli
-from workbench.complexity.design import Design, Objects, Settings
+from workbench.complexity.design import Design, Objects
 from workbench.complexity.measure import measuring
+from workbench.complexity.settings import Settings
 from workbench.simulation.sweeps import Sweep
 
 distributed = pytest.importorskip("distributed")

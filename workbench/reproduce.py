@@ -6,7 +6,6 @@ from concurrent.futures import Executor
 import pandas as pd
 from tqdm import tqdm
 
-from workbench.complexity.estimates import in_views
 from workbench.complexity.results import ComplexityResult
 from workbench.export import file_stem
 from workbench.papers import kersten_1999, liu_kersten_1998, tjan_legge_1998
@@ -74,7 +73,7 @@ def complexity_experiments(max_views: int, seed: int, executor: Executor | None)
     in_context = {name: result.estimate() for name, result in panels.items() if result.settings.focus is not None}
     by_noise = tjan_legge_1998.under_each_noise(max_views, seed, executor)
     noises = pd.DataFrame(
-        [(name, str(each.estimate()), in_views(each.estimate().enough)) for name, each in by_noise.items()],
+        [(name, str(each.estimate()), str(each.estimate().enough)) for name, each in by_noise.items()],
         columns=["Task", "VX", "Views from which unknown ones cost under 10% more"],
     )
     return _curves({**panels, **by_noise}) + Report(

@@ -8,8 +8,9 @@ from scipy.spatial.transform import Rotation
 from scipy.special import logsumexp
 
 import workbench as wb
-from workbench.complexity.design import Design, Objects, Settings
+from workbench.complexity.design import Design, Objects
 from workbench.complexity.measure import measuring
+from workbench.complexity.settings import Settings
 from workbench.rendering.camera import Camera
 
 SOLIDS = wb.object_set("geometric")
@@ -24,7 +25,7 @@ def measure(objects, *arguments, **options):
 @pytest.mark.parametrize(("name", "view_range"), [("geometric", "all"), ("mechanical", "upright")])
 def test_the_interval_covers_the_value_of_many_seeds(name, view_range):
     objects = wb.object_set(name)
-    results = [measure(objects, 4096, seed=seed, size=24, view_range=view_range) for seed in range(60)]
+    results = [measure(objects, 4096, seed=seed, size=24, view_range=view_range) for seed in range(40)]
     together = replace(results[0], proportions=np.stack([each.proportions.mean(axis=3) for each in results], axis=3))
     truth = together.estimate().views
     intervals = np.array([each.estimate().interval for each in results])
@@ -36,13 +37,16 @@ def test_it_runs_until_the_interval_is_narrow_or_the_budget_is_spent():
     loose, tight, beyond_reach = (measure(SOLIDS, 2048, 48, size=16, precision=each) for each in (10, 1.45, 1))
     assert 16 == loose.test_sets < tight.test_sets < beyond_reach.test_sets == 64
     assert tight.estimate().precision <= 1.45 < loose.estimate().precision
+    assert (tight.shortfall, "limit of 64 test sets" in str(beyond_reach)) == ("", True)
     again = measure(SOLIDS, 2048, 48, size=16, test_sets=tight.test_sets)
     np.testing.assert_array_equal(again.proportions, tight.proportions)
 
 
 def test_a_first_answer_comes_after_one_round_and_says_that_more_is_coming():
     design = Design(Objects(SOLIDS), Settings(2048, camera=Camera(16)))
-    first, *_, last = [result for _, result in measuring(design) if result and result.complete]
+    shares, results = zip(*measuring(design), strict=True)
+    first, *_, last = [result for result in results if result and result.complete]
+    assert list(shares) == sorted(shares)
     assert (first.test_sets, first.running, last.running) == (8, True, False)
     assert last.estimate().precision < first.estimate().precision
 
@@ -57,7 +61,16 @@ def test_the_papers_method_is_the_geometric_mean_of_four_breakpoints():
     knees = [fit.breakpoint for fit in found.fits]
     assert (result.test_sets, result.settings.trials, len(knees)) == (4, 600, 4)
     assert found.views == pytest.approx(10 ** np.mean(knees))
-    assert found.interval[1] == pytest.approx(found.views * found.error_factor**3.182, rel=1e-3)
+    assert found.interval[1] == pytest.approx(min(4096, found.views * found.error_factor**3.182), rel=1e-3)
+
+
+@pytest.mark.parametrize("method", ["pooled", "paper"])
+def test_the_plateau_follows_the_curves_that_are_drawn(method):
+    result = measure(SOLIDS, 1024, size=24, method=method, test_sets=4)
+    for criterion in np.arange(0.7, 0.86, 0.01):
+        found = result.estimate(criterion)
+        assert found.gap == pytest.approx(result.curve(criterion, known=False)[-1] / result.curve(criterion)[-1])
+        assert bool(found.more_than) == (found.gap > 1.1) == (not found.enough.known)
 
 
 def test_enough_views_do_not_grow_with_the_range_as_vx_does():

@@ -15,9 +15,10 @@ from scipy.special import logsumexp, softmax
 import workbench as wb
 from workbench.complexity.bilinear import breakpoints, fit_bilinear
 from workbench.complexity.decisions import RULES, SNRS, pooled_crossing
-from workbench.complexity.design import Design, Objects, Settings
+from workbench.complexity.design import Design, Objects
 from workbench.complexity.live import NOISE_STEPS, Memory
 from workbench.complexity.measure import measuring
+from workbench.complexity.settings import Settings
 from workbench.complexity.toy import toy_tasks
 from workbench.rendering.camera import Camera
 

@@ -6,8 +6,9 @@ from run_tools import answer, simulated_run
 from scipy import stats
 
 import workbench as wb
-from workbench.complexity.design import Design, Settings
+from workbench.complexity.design import Design
 from workbench.complexity.experiment import IDEAL, NAMES, solids
+from workbench.complexity.settings import Settings
 from workbench.course import class_task
 from workbench.experiments.pooling import pooled
 from workbench.experiments.reading import outcome_of

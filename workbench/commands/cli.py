@@ -116,7 +116,10 @@ def _parser() -> argparse.ArgumentParser:
         "--method", choices=["pooled", "paper"], default="pooled", help="the paper's has 4 test sets of 600 trials"
     )
     measure.add_argument(
-        "--precision", type=typed.number, default=1.3, help="run until VX is known to this factor (%(default)s)"
+        "--precision",
+        type=typed.number,
+        default=1.3,
+        help="add test sets, up to 64, until VX is known to this factor (%(default)s)",
     )
     measure.add_argument("--test-sets", type=int, help="run this many instead")
     measure.add_argument("--trials", type=int, help="in each test set")

@@ -7,7 +7,7 @@ from typing import TypedDict, Unpack
 
 import plotly.io
 
-from workbench.complexity.estimates import in_views
+from workbench.complexity.estimates import percent
 from workbench.complexity.measure import view_complexity
 from workbench.complexity.results import check_criterion
 from workbench.export import as_csv
@@ -62,15 +62,16 @@ def mesh_complexity(
     result = view_complexity(objects, size=size, criterion=criterion, **options)
     found = result.estimate(criterion)
     settings = result.settings
-    lines = [f"Objects: {', '.join(result.names)}", f"View complexity at {criterion:.0%} correct: {found}"]
+    lines = [f"Objects: {', '.join(result.names)}", f"View complexity at {percent(criterion)} correct: {found}"]
     if found.at_most:
         lines.append("The curve is flat: more views raise the threshold by under 10%.")
     elif found.plateau:
         total = f", total VX {found.total:,.0f}" if settings.focus is None else ""
         lines.append(f"That is in views per object, from {result.test_sets} test sets. Fit R {found.r:.2f}{total}")
-        lines.append(f"Views from which unknown ones cost under 10% more than known: {in_views(found.enough)}")
+        lines.append(f"Views from which unknown ones cost under 10% more than known: {found.enough}")
     elif found.more_than:
         lines.append("The curve has not levelled off. Try a larger --max-views.")
+    lines += filter(None, [result.shortfall])
     lines.append(f"{settings}, equal_size={equal_size}, up={up!r}, version {result.version}")
     table = result.table(criterion).assign(equal_size=equal_size, up=up)
     return Report(

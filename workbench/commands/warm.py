@@ -33,8 +33,9 @@ def _compile_observers() -> None:
 
 
 def _compile_complexity() -> None:
-    from workbench.complexity.design import Design, Objects, Settings
+    from workbench.complexity.design import Design, Objects
     from workbench.complexity.live import Memory
+    from workbench.complexity.settings import Settings
 
     objects = wb.object_set("wires")
     wb.view_complexity(objects, max_views=64, progress=False)

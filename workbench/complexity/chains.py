@@ -13,8 +13,9 @@ import numpy as np
 import trimesh
 
 from workbench import checks
-from workbench.complexity.design import MAX_OBJECTS, Design, Objects
+from workbench.complexity.design import Design, Objects
 from workbench.complexity.object_sets import wire_through
+from workbench.complexity.settings import MAX_OBJECTS
 from workbench.numerics import Array
 from workbench.numerics.byte_products import PIXEL_MULTIPLE
 from workbench.rendering.camera import Camera

@@ -1,39 +1,27 @@
 """One view-complexity experiment: its objects, its views, its noise and its trials."""
 
 import hashlib
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import trimesh
-from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
 from workbench import checks
+from workbench.complexity.settings import MAX_OBJECTS, MAX_TEST_SETS, TEST_VIEWS, Settings
 from workbench.numerics import Array
 from workbench.numerics.lanes import padded
 from workbench.numerics.rotations import random_rotations, seen_from
 from workbench.numerics.white_noise import Noise, white_noise
-from workbench.parameters import Declared, parameter
-from workbench.rendering.camera import EDGE, Camera
+from workbench.rendering.camera import EDGE
 from workbench.rendering.raster import tiled_pixels
 from workbench.rendering.surfaces import as_surface
 
-CRITERION = 0.79
-PAPER_MAX_VIEWS = 24_576
-TEST_VIEWS = 8
-"""Of each object, in each test set."""
 CHUNK = 1024
 """Views are drawn, and work goes out, in blocks of this many."""
-PAPER_TEST_SETS = 4
 PAPER_TRIALS = 600
-MAX_OBJECTS = 100
-MAX_VIEWS = 10_000_000
-MAX_TEST_SETS = 64
-MAX_TRIALS = 10_000
-MAX_SIZE = 256
 _MAX_TRIAL_RECORDS = 1_000_000
 _MAX_PROBE_BYTES = 120_000_000
 _SETS_IN_A_ROUND = 8
@@ -42,89 +30,6 @@ _MOST_OBJECTS_IN_FULL_ROUNDS = 8
 _FEWEST_TRIALS = 384
 _STRIDE = 128
 _STREAMS = VIEWS, NOISE, ORDER = range(3)
-
-
-def _checked_camera(_name: str, camera: Camera) -> Camera:
-    checks.integer("size", camera.size, 8, MAX_SIZE)
-    return camera
-
-
-def _checked_priors(_name: str, priors: ArrayLike) -> tuple[float, ...]:
-    return tuple(checks.positive("Each prior", prior) for prior in np.ravel(priors).tolist())
-
-
-@dataclass(frozen=True)
-class Settings(Declared):
-    """Everything but the objects that a result depends on."""
-
-    max_views: int = parameter(
-        PAPER_MAX_VIEWS,
-        "Most views",
-        "Where the curve ends. Tasks have 8, 16, 32 and so on views of each object, up to this.",
-        limits=(TEST_VIEWS, MAX_VIEWS),
-    )
-    trials: int | None = parameter(
-        None,
-        "Trials",
-        "In each test set. By default, about 400, or the paper's 600 if the number of test sets is fixed.",
-        limits=(2 * TEST_VIEWS, MAX_TRIALS),
-    )
-    seed: int = parameter(0, "Seed", "Fixes the views and the noise.", limits=(0, math.inf))
-    test_sets: int | None = parameter(
-        None,
-        "Test sets",
-        "Each shows 8 views of every object, and more give VX a narrower interval. By default, as many as it takes.",
-        limits=(2, MAX_TEST_SETS),
-    )
-    view_range: str = parameter(
-        "all",
-        "Views",
-        "The rotations that views are drawn from. The front is +z, and y is up.",
-        options={"All rotations": "all", "Front half": "frontal", "Front, upright": "upright"},
-    )
-    camera: Camera = parameter(Camera(), "Camera", "The images' size and light.", check=_checked_camera)
-    priors: tuple[float, ...] | None = parameter(
-        None, "Priors", "How often each object is shown. By default, equally.", check=_checked_priors
-    )
-    focus: int | None = parameter(
-        None,
-        "Focus",
-        "Vary one object's views alone, for its own VX in this context. It is that object's position.",
-        limits=(0, MAX_OBJECTS - 1),
-    )
-    method: str = parameter(
-        "pooled",
-        "Method",
-        "One fit to the pooled accuracy of all test sets, or the paper's mean of a fit to each of four.",
-        options={"One pooled fit": "pooled", "The paper's method": "paper"},
-    )
-    precision: float = parameter(
-        1.3, "Precision", "Test sets are added until the 95% interval is within this factor.", limits=(1.0, 100.0)
-    )
-    criterion: float = parameter(
-        CRITERION, "Criterion", "The proportion correct at which that precision is wanted.", limits=(0.0, 1.0)
-    )
-    noise: str = parameter(
-        "pixel",
-        "Noise",
-        "Where it is added: to the image, or to a wire's vertices.",
-        options={"Pixels": "pixel", "Vertices": "vertex"},
-    )
-
-    @property
-    def is_pooled(self) -> bool:
-        """Whether the method is ours."""
-        return self.method == "pooled"
-
-    @property
-    def fixed_sets(self) -> int | None:
-        """The number of test sets, unless it depends on how they turn out."""
-        return self.test_sets or (None if self.is_pooled else PAPER_TEST_SETS)
-
-    @property
-    def sizes(self) -> list[int]:
-        """The numbers of views of the f-tasks: 8, 16, 32 and so on, and the largest."""
-        return [*(2**k for k in range(3, (int(self.max_views) - 1).bit_length())), int(self.max_views)]
 
 
 class Objects:

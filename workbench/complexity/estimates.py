@@ -22,6 +22,17 @@ _SLOPE_STEP = 1.2
 """The slope of the accuracy is taken between SNRs this many times above and below the threshold."""
 
 
+class Views(Estimate):
+    """A number of views, whose interval may reach past the last that was tried."""
+
+    def __str__(self) -> str:
+        if self.reason:
+            return self.reason
+        low, high = self.interval
+        span = f"{low:,.0f} to {high:,.0f}" if math.isfinite(high) else f"{low:,.0f} or more"
+        return f"{self.value:,.0f} (95% interval {span})"
+
+
 @dataclass(frozen=True)
 class Complexity(Summarised):
     """An estimate of view complexity, VX.
@@ -82,17 +93,13 @@ class Complexity(Summarised):
         if self.at_most:
             return f"≤ {self.at_most}"
         if self.plateau:
-            return in_views(Estimate(self.views, self.interval))
+            return str(Views(self.views, self.interval))
         return f"> {self.more_than:,}" if self.more_than else self.reason
 
 
-def in_views(found: Estimate) -> str:
-    """A number of views with its interval, which may reach past the last that was tried."""
-    if not found.known:
-        return found.reason
-    low, high = found.interval
-    span = f"{low:,.0f} to {high:,.0f}" if math.isfinite(high) else f"{low:,.0f} or more"
-    return f"{found.value:,.0f} (95% interval {span})"
+def percent(criterion: float) -> str:
+    """A criterion in full, since 99.9% is not 100%."""
+    return f"{100 * criterion:.6g}%"
 
 
 def estimate(
@@ -103,12 +110,16 @@ def estimate(
     logs = _pooled_logs(known, thresholds) if is_pooled else np.log(crossing(known, criterion).T)
     if not np.isfinite(logs).all():
         span = f"{SNRS[0]:g} to {SNRS[-1]:,.0f}"
-        return Complexity(reason=f"some thresholds for {criterion:.0%} correct are not within SNRs of {span}")
-    gap = float(np.nan_to_num(pooled_crossing(unknown[-1], criterion), nan=np.inf) / thresholds[-1])
+        return Complexity(reason=f"some thresholds for {percent(criterion)} correct are not within SNRs of {span}")
+    if is_pooled:
+        gap = pooled_crossing(unknown[-1], criterion) / thresholds[-1]
+    else:
+        gap = crossing(unknown[-1], criterion).mean() / np.exp(logs[:, -1]).mean()
+    gap = float(np.nan_to_num(gap, nan=np.inf))
     margins = _at(unknown, PLATEAU_GAP * thresholds) - _at(known, thresholds)
     fits = tuple(fit_bilinear(sizes, curve) for curve in ([thresholds] if is_pooled else np.exp(logs)))
-    found = Complexity(gap=gap, enough=_enough(sizes, margins), fits=fits)
-    if not found.enough.known:
+    found = Complexity(gap=gap, enough=_enough(sizes, margins, gap <= PLATEAU_GAP), fits=fits)
+    if gap > PLATEAU_GAP:
         return replace(found, more_than=sizes[-1], reason="the curve has not levelled off")
 
     least_rise, most_rise = mean_of(logs[:, len(sizes) // 2 :].mean(axis=1) - logs[:, 0]).map(math.exp).interval
@@ -128,7 +139,7 @@ def estimate(
         low, high = np.quantile(redrawn, [0.025, 0.975])
     else:
         error = knees.std(ddof=1) / math.sqrt(len(knees))
-        low, high = mean_of(knees).interval
+        low, high = np.clip(mean_of(knees).interval, *np.log10([sizes[0], sizes[-1]]))
     views = float(10**centre)
     interval = (float(10 ** min(low, centre)), float(10 ** max(high, centre)))
     error_factor = float(10**error)
@@ -162,15 +173,18 @@ def _redrawn_means(rows: Array) -> Array:
     return mean + weights @ (rows - mean)
 
 
-def _enough(sizes: tuple[int, ...], margins: Array) -> Estimate:
+def _enough(sizes: tuple[int, ...], margins: Array, is_reached: bool) -> Estimate:
     """Where margins (test sets, sizes) turn positive: unknown views' accuracy with 10% more SNR, less known views'."""
 
     def turning(curves: Array) -> Array:
         views = sizes[0] * np.exp(below_zero(curves) @ np.diff(np.log(sizes)))
         return np.where(curves[..., -1] < 0, np.inf, views)
 
-    value = float(turning(margins.mean(axis=0)))
-    low, high = np.quantile(turning(_redrawn_means(margins)), [0.025, 0.975], method="nearest")
-    if math.isinf(value):
-        return replace(Estimate.unknown(f"> {sizes[-1]:,}"), interval=(float(low), math.inf))
-    return Estimate(value, (float(min(low, value)), float(max(high, value))))
+    most = sizes[-1]
+    low, high = map(float, np.quantile(turning(_redrawn_means(margins)), [0.025, 0.975], method="nearest"))
+    if not is_reached:
+        return replace(Views.unknown(f"> {most:,}"), interval=(min(low, most), math.inf))
+    value = min(float(turning(margins.mean(axis=0))), most)
+    if high == sizes[0]:
+        return Views(value, (1, value), f"≤ {sizes[0]}")
+    return Views(value, (min(low, value), max(high, value)))

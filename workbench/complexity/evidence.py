@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.complexity.design import TEST_VIEWS, Design
+from workbench.complexity.design import Design
+from workbench.complexity.settings import TEST_VIEWS
 from workbench.numerics import Array, inlined, kernel
 from workbench.numerics.byte_products import Packed, distances, pack
 from workbench.numerics.lanes import LANES, Lanes, full, load, maximum, padded, store, where

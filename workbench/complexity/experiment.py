@@ -9,10 +9,11 @@ from typing import Self
 import numpy as np
 
 from workbench import checks
-from workbench.complexity.design import CRITERION, Design, Objects, Settings
+from workbench.complexity.design import Design, Objects
 from workbench.complexity.live import NOISE_STEPS, on_screen
 from workbench.complexity.measure import view_complexity
 from workbench.complexity.object_sets import SETS, object_set
+from workbench.complexity.settings import CRITERION, Settings
 from workbench.experiments.records import TrialRow
 from workbench.experiments.screens import Choice, Question, Screen
 from workbench.experiments.staircases import StaircaseProcedure, Thresholds

@@ -12,10 +12,11 @@ from numpy.typing import ArrayLike
 
 from workbench.complexity.chains import Chain, Chains, VertexDesign, as_meshes, is_chain
 from workbench.complexity.decisions import RULES, SNRS, accuracies
-from workbench.complexity.design import CHUNK, CRITERION, PAPER_MAX_VIEWS, TEST_VIEWS, Design, Objects, Settings
+from workbench.complexity.design import CHUNK, Design, Objects
 from workbench.complexity.evidence import Evidence, evidence_of
 from workbench.complexity.prerendered import PrerenderedDesign
-from workbench.complexity.results import ComplexityResult, check_criterion
+from workbench.complexity.results import ComplexityResult, check_criterion, reachable
+from workbench.complexity.settings import CRITERION, PAPER_MAX_VIEWS, TEST_VIEWS, Settings
 from workbench.numerics import Array
 from workbench.parallel import in_order
 from workbench.progress import progress_bar
@@ -68,7 +69,7 @@ def view_complexity(
         of 600 trials, a fit to each, and the geometric mean of their breakpoints.
     precision, criterion
         Test sets are added, up to 64, until the 95% interval of VX is within this factor at this proportion correct,
-        by default 0.79. The result can be read at any other criterion.
+        by default 0.79. The result can be read at any other criterion. The paper's method has no such goal.
     test_sets
         Run this many instead. Each shows 8 views of each object.
     noise
@@ -116,6 +117,8 @@ def view_complexity(
 def _design(objects: Given, settings: Settings) -> Design:
     listed: list[Any] = list(objects) if isinstance(objects, Iterable) and not isinstance(objects, str) else [objects]
     are_wires = bool(listed) and all(map(is_chain, listed))
+    if not are_wires and any(map(is_chain, objects.values() if isinstance(objects, Mapping) else listed)):
+        raise TypeError("Give wires as a list that holds nothing else.")
     if settings.noise == "vertex":
         if not are_wires:
             raise ValueError('noise="vertex" is for wires. Give a list of Wire, as from Wire.random.')
@@ -131,10 +134,11 @@ def measuring(design: Design, executor: Executor | None = None) -> Progress:
     The first round's curve grows a size at a time. Each later round adds its test sets when it is whole.
     """
     settings = design.settings
+    criterion = reachable(settings.criterion, len(design.objects), settings.priors)
 
     def result(proportions: Array, running: bool, problem: str = "") -> ComplexityResult:
         sizes = tuple(settings.sizes[: len(proportions)])
-        recorded = replace(settings, trials=design.trials)
+        recorded = replace(settings, trials=design.trials, test_sets=settings.fixed_sets, criterion=criterion)
         return ComplexityResult(design.objects.names, recorded, sizes, proportions, problem, running)
 
     if problem := design.obstacle():
@@ -142,26 +146,32 @@ def measuring(design: Design, executor: Executor | None = None) -> Progress:
         return
     rounds: list[Array] = []
     for number in range(len(design.rounds)):
-        expected = len(design.rounds) if settings.fixed_sets else max(number + 1, _FEWEST_ROUNDS)
         done: list[Array] = []
         with closing(_round(replace(design, round=number), executor)) as steps:
             for share, proportions in steps:
                 done += [] if proportions is None else [proportions]
                 has_grown = proportions is not None and not rounds and share < 1
-                yield (number + share) / expected, result(np.array(done), True) if has_grown else None
+                yield _share_done(design, number + share), result(np.array(done), True) if has_grown else None
         rounds.append(np.array(done))
         found = result(np.concatenate(rounds, axis=3), False)
         if len(rounds) == len(design.rounds) or (not settings.fixed_sets and _is_settled(found, len(rounds))):
             yield 1, found
             return
-        yield len(rounds) / max(expected, len(rounds) + 1), replace(found, running=True)
+        yield _share_done(design, len(rounds)), replace(found, running=True)
+
+
+def _share_done(design: Design, rounds: float) -> float:
+    """Most runs take two or three rounds, so those fill most of the bar."""
+    if design.settings.fixed_sets:
+        return rounds / len(design.rounds)
+    return float(np.interp(rounds, [0, _FEWEST_ROUNDS + 1, len(design.rounds)], [0, 0.85, 1]))
 
 
 def _is_settled(result: ComplexityResult, rounds: int) -> bool:
     """Whether more test sets would be wasted."""
     found = result.estimate()
     if found.more_than:
-        return found.enough.interval[0] > found.more_than
+        return found.enough.interval[0] >= found.more_than
     if found.at_most or np.isnan(found.gap):
         return True
     return rounds >= _FEWEST_ROUNDS and found.precision <= result.settings.precision

@@ -8,16 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench import checks
-from workbench.complexity.design import (
-    MAX_OBJECTS,
-    MAX_SIZE,
-    ORDER,
-    PAPER_TEST_SETS,
-    TEST_VIEWS,
-    Design,
-    Objects,
-    Settings,
-)
+from workbench.complexity.design import ORDER, Design, Objects
+from workbench.complexity.settings import MAX_OBJECTS, MAX_SIZE, PAPER_TEST_SETS, TEST_VIEWS, Settings
 from workbench.images.banks import Bank, check_distinct, checked_images
 from workbench.numerics import Array
 from workbench.numerics.byte_products import PIXEL_MULTIPLE

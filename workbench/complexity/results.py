@@ -9,8 +9,8 @@ import pandas as pd
 
 from workbench import __version__, checks
 from workbench.complexity.decisions import RULES, crossing, pooled_crossing
-from workbench.complexity.design import Settings
-from workbench.complexity.estimates import Complexity, estimate
+from workbench.complexity.estimates import Complexity, estimate, percent
+from workbench.complexity.settings import Settings
 from workbench.numerics import Array
 from workbench.results import Summarised, figure_of
 
@@ -54,6 +54,17 @@ class ComplexityResult(Summarised):
     def complete(self) -> bool:
         """Whether every size is done."""
         return list(self.sizes) == self.settings.sizes
+
+    @property
+    def shortfall(self) -> str:
+        """A sentence, if the run ended at its limit with a wider interval than was wanted."""
+        settings = self.settings
+        if self.running or settings.fixed_sets or not self.complete:
+            return ""
+        found = self.estimate()
+        if found.at_most or not found.precision > settings.precision:
+            return ""
+        return f"The limit of {self.test_sets} test sets came before a precision of ×/÷ {settings.precision:g}."
 
     def snrs(self, criterion: float | None = None, rule: str = "ideal", known: bool = True) -> Array:
         """The numbers of `thresholds`, as an array.
@@ -127,7 +138,7 @@ class ComplexityResult(Summarised):
         if not self.complete:
             return Complexity(reason="not finished; a fit to part of the curve would be too low")
         if len(self.sizes) < _FEWEST_SIZES:
-            return Complexity(reason="too few views to fit; max_views must be 64 or more")
+            return Complexity(reason="too few views to fit; it takes more than 32 of each object")
         found = self._latest.get(criterion)
         if found is None:
             unknown, known = (self._chosen("ideal", known) for known in (False, True))
@@ -168,6 +179,8 @@ class ComplexityResult(Summarised):
         settings = asdict(self.settings)
         settings["precision_criterion"] = settings.pop("criterion")
         settings["test_sets"] = self.test_sets
+        if self.settings.noise == "vertex":
+            settings["camera"] = {}
         recorded = {
             "criterion": self._criterion(criterion),
             "objects": "; ".join(self.names),
@@ -196,22 +209,23 @@ class ComplexityResult(Summarised):
     def __str__(self) -> str:
         settings = self.settings
         return (
-            f"View complexity of {', '.join(self.names)} at {self._criterion(None):.0%} correct: {self.estimate()}\n"
+            f"View complexity of {', '.join(self.names)} at {percent(settings.criterion)} correct: {self.estimate()}\n"
             f"Up to {settings.max_views:,} views, {self.test_sets} test sets of {settings.trials:,} trials, "
-            f"{settings.method} method, seed {settings.seed}, version {self.version}"
-        )
+            f"{settings.method} method, seed {settings.seed}, version {self.version}\n{self.shortfall}"
+        ).rstrip()
 
     def _criterion(self, given: float | None) -> float:
-        """The one that is given; or that of the settings, raised if priors make it no better than chance."""
-        objects = len(self.names)
-        priors = self.settings.priors
-        if given is not None:
-            return check_criterion(given, objects, priors)
-        usual = self.settings.criterion
-        return usual if usual > _chance(objects, priors) else least_criterion(objects, priors)
+        if given is None:
+            return self.settings.criterion
+        return check_criterion(given, len(self.names), self.settings.priors)
 
     def _chosen(self, rule: str, known: bool) -> Array:
         return self.proportions[:, RULES.index(checks.choice("rule", rule, RULES)), int(checks.flag("known", known))]
+
+
+def reachable(criterion: float, objects: int, priors: tuple[float, ...] | None) -> float:
+    """The criterion, or a higher one if priors make it no better than chance."""
+    return criterion if criterion > _chance(objects, priors) else least_criterion(objects, priors)
 
 
 def least_criterion(objects: int, priors: tuple[float, ...] | None = None) -> float:

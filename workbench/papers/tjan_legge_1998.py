@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.complexity.design import PAPER_MAX_VIEWS
 from workbench.complexity.estimates import Complexity
 from workbench.complexity.measure import view_complexity
 from workbench.complexity.object_sets import SETS, named_object
 from workbench.complexity.results import ComplexityResult
+from workbench.complexity.settings import PAPER_MAX_VIEWS
 from workbench.papers import claims
 from workbench.papers.claims import Claim
 from workbench.psychophysics.estimate import Estimate

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from workbench.complexity.design import CRITERION
-from workbench.complexity.estimates import PLATEAU_GAP, Complexity
+from workbench.complexity.estimates import PLATEAU_GAP, Complexity, percent
 from workbench.complexity.results import ComplexityResult
+from workbench.complexity.settings import CRITERION
 from workbench.complexity.toy import AXIS, ToyTask
 from workbench.plots import style
 from workbench.plots.style import Figure
@@ -64,7 +64,7 @@ def threshold_curve(result: ComplexityResult, criterion: float = CRITERION) -> F
     whose = "each object" if focus is None else style.plain(result.names[focus])
     x = style.log_axis(f"Stored views of {whose}", 6.5, 1.25 * result.settings.max_views, 6)
     return style.figure(
-        data, title, key, xaxis=x, yaxis=style.axis(f"Threshold SNR for {criterion:.0%} correct", range=[0, top])
+        data, title, key, xaxis=x, yaxis=style.axis(f"Threshold SNR for {percent(criterion)} correct", range=[0, top])
     )
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from workbench.complexity.design import Design
+from workbench.complexity.estimates import percent
 from workbench.complexity.live import Trial, contact_sheet, memory_of
 from workbench.complexity.measure import measuring
 from workbench.complexity.results import ComplexityResult
@@ -91,20 +92,22 @@ def _on_curve(result: ComplexityResult, criterion: float) -> str:
     found = result.estimate(criterion)
     if found.at_most:
         return (
-            f"At {criterion:.0%} correct the threshold rises by under 10% with more views, so the view complexity is "
-            f"at most {found.at_most}, the fewest that were tried."
+            f"At {percent(criterion)} correct the threshold rises by under 10% with more views, so the view "
+            f"complexity is at most {found.at_most}, the fewest that were tried."
         )
     if found.plateau:
         low, high = found.interval
+        how_many = " so far" if result.running else ", the limit" if result.shortfall else ""
         return (
-            f"At {criterion:.0%} correct the fit levels off at about {found.views:,.0f} views (95% interval {low:,.0f} "
-            f"to {high:,.0f}, from {result.test_sets} test sets{' so far' * result.running}). From about "
+            f"At {percent(criterion)} correct the fit levels off at about {found.views:,.0f} views "
+            f"(95% interval {low:,.0f} to {high:,.0f}, from {result.test_sets} test sets{how_many}). From about "
             f"{found.enough:,.0f} views, unknown ones cost under 10% more than known."
         )
     if found.more_than:
-        cost = f"need {found.gap:.2g} times the SNR" if np.isfinite(found.gap) else "cannot always be named that well"
+        more = np.ceil(100 * (found.gap - 1))
+        cost = f"need {more:,.0f}% more SNR" if np.isfinite(more) else "cannot always be named that well"
         return (
-            f"At {criterion:.0%} correct with {found.more_than:,} stored views, unknown views still {cost}. "
+            f"At {percent(criterion)} correct with {found.more_than:,} stored views, unknown views still {cost}. "
             f"No plateau is shown, so the view complexity is given as more than {found.more_than:,}."
         )
     if not result.complete:

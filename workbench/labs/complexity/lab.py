@@ -8,8 +8,8 @@ from typing import ClassVar
 import ipywidgets
 import numpy as np
 
-from workbench.complexity.design import PAPER_MAX_VIEWS
 from workbench.complexity.object_sets import RECIPES, SETS
+from workbench.complexity.settings import PAPER_MAX_VIEWS
 from workbench.export import unused_name
 from workbench.labs.complexity import displays as shown
 from workbench.labs.complexity.cast import MOST_OBJECTS, GivenObjects, Member, OwnObject, same_shape

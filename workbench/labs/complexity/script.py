@@ -17,7 +17,8 @@ import pandas as pd
 import trimesh
 import workbench as wb
 from workbench.complexity import live, toy
-from workbench.complexity.design import Design, Objects, Settings
+from workbench.complexity.design import Design, Objects
+from workbench.complexity.settings import Settings
 from workbench.rendering.camera import Camera
 
 {_objects(settings.cast)}

@@ -7,9 +7,10 @@ import numpy as np
 
 from workbench import checks
 from workbench.complexity import toy
-from workbench.complexity.design import CRITERION, Design, Settings
+from workbench.complexity.design import Design
 from workbench.complexity.live import LIVE_VIEWS
 from workbench.complexity.results import check_criterion, least_criterion
+from workbench.complexity.settings import CRITERION, Settings
 from workbench.labs.complexity.cast import MOST_OBJECTS, Cast, GivenObjects, Placing
 from workbench.labs.framework.settings import Changes, LabSettings
 from workbench.numerics.rotations import Matrix, as_matrix, one_rotation, seen_from
