@@ -47,7 +47,12 @@ def sweep_lab():
     lab = SweepLab()
     row("Sweep lab: inspecting a cell", duration(step(lab, "gamma", np.geomspace(0.01, 20, 83))))
     for lab.tab in ("γ × m", "By γ", "Observers", "Turning", "More views"):
-        row(f"Sweep lab, {lab.tab}: new noise", duration(step(lab, "seed", range(lab.seed + 1, lab.seed + 9), 1)))
+        what = f"Sweep lab, {lab.tab}: new noise"
+        took = step(lab, "seed", range(lab.seed + 1, lab.seed + 9), 1)
+        if lab.tab == "Observers":
+            within(what, took, 1.5)
+        else:
+            row(what, duration(took))
 
 
 def complexity_lab():
