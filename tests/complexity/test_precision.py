@@ -25,7 +25,7 @@ def measure(objects, *arguments, **options):
 @pytest.mark.parametrize(("name", "view_range"), [("geometric", "all"), ("mechanical", "upright")])
 def test_the_interval_covers_the_value_of_many_seeds(name, view_range):
     objects = wb.object_set(name)
-    results = [measure(objects, 4096, seed=seed, size=24, view_range=view_range) for seed in range(40)]
+    results = [measure(objects, 4096, seed=seed, size=24, view_range=view_range) for seed in range(60)]
     together = replace(results[0], proportions=np.stack([each.proportions.mean(axis=3) for each in results], axis=3))
     truth = together.estimate().views
     intervals = np.array([each.estimate().interval for each in results])

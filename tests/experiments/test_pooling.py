@@ -78,7 +78,7 @@ def test_no_other_2d_model_clearly_beats_the_best_tried(views):
 
 @pytest.mark.slow
 def test_naming_efficiency_is_the_ratio_of_snrs():
-    """An ideal observer with nine times the noise variance added is 10% efficient."""
+    """An ideal observer with nine times the noise variance added is 10% efficient, less the cost of storing few views."""
     design, rng = Design(solids(), Settings(seed=9)), np.random.default_rng(0)
     templates = np.array(
         [design.settings.camera.images(solids().surfaces[i], design.views(i, 0, 1024)) for i in range(3)]
@@ -93,9 +93,11 @@ def test_naming_efficiency_is_the_ratio_of_snrs():
         logs = (contrast * (templates @ seen) - contrast**2 * energies / 2) / 0.1
         return NAMES[np.logaddexp.reduce(logs, axis=1).argmax()]
 
-    for seed in range(5):
+    for seed in range(15):
         outcomes.append(outcome_of(answer(Run.begin("naming", "a", "c", None, seed=seed), 99, choose).record))
-    assert pooled(outcomes, IDEAL).mean["noise"].value == pytest.approx(0.1, rel=0.3)
+    result = wb.view_complexity(wb.object_set("geometric"), 4096, test_sets=8, progress=False)
+    expected = 0.1 * result.curve()[-1] / result.curve(known=False)[result.sizes.index(1024)]
+    assert pooled(outcomes, IDEAL).mean["noise"].value == pytest.approx(expected, rel=0.25)
 
 
 def test_flags_and_bad_files(tmp_path):
