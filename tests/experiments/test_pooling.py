@@ -78,7 +78,7 @@ def test_no_other_2d_model_clearly_beats_the_best_tried(views):
 
 @pytest.mark.slow
 def test_naming_efficiency_is_the_ratio_of_snrs():
-    """An ideal observer with nine times the noise variance added is 10% efficient, less the cost of storing few views."""
+    """An ideal observer with ten times the noise variance is 10% efficient, less the cost of storing few views."""
     design, rng = Design(solids(), Settings(seed=9)), np.random.default_rng(0)
     templates = np.array(
         [design.settings.camera.images(solids().surfaces[i], design.views(i, 0, 1024)) for i in range(3)]
