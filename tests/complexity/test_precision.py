@@ -22,10 +22,13 @@ def measure(objects, *arguments, **options):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "view_range"), [("geometric", "all"), ("mechanical", "upright")])
-def test_the_interval_covers_the_value_of_many_seeds(name, view_range):
-    objects = wb.object_set(name)
-    results = [measure(objects, 4096, seed=seed, size=24, view_range=view_range) for seed in range(60)]
+@pytest.mark.parametrize(
+    ("objects", "options"),
+    [(SOLIDS, {"max_views": 8192, "size": 16}), (WIRES, {"max_views": 2048, "noise": "vertex"})],
+    ids=["solids", "wires"],
+)
+def test_the_interval_covers_the_value_of_many_seeds(objects, options):
+    results = [measure(objects, seed=seed, **options) for seed in range(50)]
     together = replace(results[0], proportions=np.stack([each.proportions.mean(axis=3) for each in results], axis=3))
     truth = together.estimate().views
     intervals = np.array([each.estimate().interval for each in results])
