@@ -7,12 +7,12 @@ from typing import TypedDict, Unpack
 
 import plotly.io
 
-from workbench.complexity.estimates import percent
 from workbench.complexity.measure import view_complexity
 from workbench.complexity.results import check_criterion
 from workbench.export import as_csv
 from workbench.plots import complexity
 from workbench.plots.report import Report
+from workbench.psychophysics.crossing import percent
 from workbench.rendering.mesh_files import load_objects
 
 
@@ -71,7 +71,8 @@ def mesh_complexity(
         lines.append(f"Views from which unknown ones cost under 10% more than known: {found.enough}")
     elif found.more_than:
         lines.append("The curve has not levelled off. Try a larger --max-views.")
-    lines += filter(None, [result.shortfall])
+    if result.fell_short:
+        lines.append(result.shortfall)
     lines.append(f"{settings}, equal_size={equal_size}, up={up!r}, version {result.version}")
     table = result.table(criterion).assign(equal_size=equal_size, up=up)
     return Report(

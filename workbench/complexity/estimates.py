@@ -8,6 +8,7 @@ import numpy as np
 from workbench.complexity.bilinear import Bilinear, breakpoints, fit_bilinear
 from workbench.complexity.decisions import SNRS, below_zero, crossing, pooled_crossing
 from workbench.numerics import Array
+from workbench.psychophysics.crossing import percent
 from workbench.psychophysics.estimate import Estimate
 from workbench.psychophysics.summaries import mean_of
 from workbench.results import Summarised
@@ -95,11 +96,6 @@ class Complexity(Summarised):
         if self.plateau:
             return str(Views(self.views, self.interval))
         return f"> {self.more_than:,}" if self.more_than else self.reason
-
-
-def percent(criterion: float) -> str:
-    """A criterion in full, since 99.9% is not 100%."""
-    return f"{100 * criterion:.6g}%"
 
 
 def estimate(

@@ -177,7 +177,7 @@ def _add_templates(
                 left = pruned(terms, left, s, least, its_noise)
             if not left:
                 break
-            top, total = template_sum(terms, 0, left, s, False)
+            top, total = template_sum(terms, 0, left, s)
             _join(sums, (k * len(LADDER) + rung) * trials + trial, top, total)
 
 

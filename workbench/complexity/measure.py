@@ -135,10 +135,10 @@ def measuring(design: Design, executor: Executor | None = None) -> Progress:
     """
     settings = design.settings
     criterion = reachable(settings.criterion, len(design.objects), settings.priors)
+    recorded = replace(settings, trials=design.trials, test_sets=settings.fixed_sets, criterion=criterion)
 
     def result(proportions: Array, running: bool, problem: str = "") -> ComplexityResult:
         sizes = tuple(settings.sizes[: len(proportions)])
-        recorded = replace(settings, trials=design.trials, test_sets=settings.fixed_sets, criterion=criterion)
         return ComplexityResult(design.objects.names, recorded, sizes, proportions, problem, running)
 
     if problem := design.obstacle():
@@ -149,7 +149,8 @@ def measuring(design: Design, executor: Executor | None = None) -> Progress:
         done: list[Array] = []
         with closing(_round(replace(design, round=number), executor)) as steps:
             for share, proportions in steps:
-                done += [] if proportions is None else [proportions]
+                if proportions is not None:
+                    done.append(proportions)
                 has_grown = proportions is not None and not rounds and share < 1
                 yield _share_done(design, number + share), result(np.array(done), True) if has_grown else None
         rounds.append(np.array(done))
@@ -190,9 +191,12 @@ def _round(design: Design, executor: Executor | None) -> Generator[tuple[float, 
     views = [0] * count
     with closing(in_order(evidence_of, jobs, executor, design.objects.nbytes)) as results:
         for (index, size, _, length), found in zip(chunks, results, strict=True):
-            starts_again = size <= design.tested_views
-            evidence[index] = found if starts_again else evidence[index].joined(found)
-            views[index] = length if starts_again else views[index] + length
+            if size <= design.tested_views:
+                evidence[index] = found
+                views[index] = length
+            else:
+                evidence[index] = evidence[index].joined(found)
+                views[index] += length
             share = sum(views) / (count * settings.max_views)
             is_whole = index == varied[-1] and views[index] == size
             yield share, accuracies(design, [evidence[i] for i in range(count)], views) if is_whole else None

@@ -39,6 +39,11 @@ class Pictures(Objects):
             self.rows.append(rows)
 
     @property
+    def fewest(self) -> int:
+        """The views of the object that has least."""
+        return min(map(len, self.rows))
+
+    @property
     def nbytes(self) -> int:
         return sum(rows.nbytes for rows in self.rows)
 
@@ -67,13 +72,17 @@ class PrerenderedDesign(Design):
 
     @property
     def full_round(self) -> int:
-        has_few = min(map(len, self.objects.rows)) < TEST_VIEWS * super().full_round
+        has_few = self.objects.fewest < TEST_VIEWS * super().full_round
         return PAPER_TEST_SETS if has_few else super().full_round
 
     @property
     def stride(self) -> int:
-        room = min(map(len, self.objects.rows)) >> (self.sets - 1).bit_length()
-        return min(super().stride, max(TEST_VIEWS, 1 << room.bit_length() >> 1))
+        """Halved until the test sets' tasks fit among the pictures."""
+        stride = super().stride
+        blocks = 1 << (self.sets - 1).bit_length()
+        while stride > TEST_VIEWS and stride * blocks > self.objects.fewest:
+            stride //= 2
+        return stride
 
     @property
     def pixels(self) -> int:

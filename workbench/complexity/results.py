@@ -9,9 +9,10 @@ import pandas as pd
 
 from workbench import __version__, checks
 from workbench.complexity.decisions import RULES, crossing, pooled_crossing
-from workbench.complexity.estimates import Complexity, estimate, percent
+from workbench.complexity.estimates import Complexity, estimate
 from workbench.complexity.settings import Settings
 from workbench.numerics import Array
+from workbench.psychophysics.crossing import percent
 from workbench.results import Summarised, figure_of
 
 if TYPE_CHECKING:
@@ -56,15 +57,19 @@ class ComplexityResult(Summarised):
         return list(self.sizes) == self.settings.sizes
 
     @property
-    def shortfall(self) -> str:
-        """A sentence, if the run ended at its limit with a wider interval than was wanted."""
-        settings = self.settings
-        if self.running or settings.fixed_sets or not self.complete:
-            return ""
+    def fell_short(self) -> bool:
+        """Whether the run ended at its limit with a wider interval than was wanted."""
+        if self.running or self.settings.fixed_sets or not self.complete:
+            return False
         found = self.estimate()
-        if found.at_most or not found.precision > settings.precision:
+        return not found.at_most and found.precision > self.settings.precision
+
+    @property
+    def shortfall(self) -> str:
+        """A sentence that says so, or nothing."""
+        if not self.fell_short:
             return ""
-        return f"The limit of {self.test_sets} test sets came before a precision of ×/÷ {settings.precision:g}."
+        return f"The limit of {self.test_sets} test sets came before a precision of ×/÷ {self.settings.precision:g}."
 
     def snrs(self, criterion: float | None = None, rule: str = "ideal", known: bool = True) -> Array:
         """The numbers of `thresholds`, as an array.

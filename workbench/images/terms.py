@@ -63,7 +63,7 @@ def _class_sums(terms: Array, counts: Array, gains: Array) -> tuple[Array, Array
     for trial in range(0, len(gains), LANES):
         s = load(gains, trial)
         for index in range(len(counts)):
-            top, total = template_sum(terms, first, counts[index], s, False)
+            top, total = template_sum(terms, first, counts[index], s)
             store(best, index * len(gains) + trial, top)
             store(mass, index * len(gains) + trial, total)
             first += counts[index]

@@ -24,23 +24,16 @@ _NEGLIGIBLE = 14.0
 
 
 @inlined
-def template_sum(terms: Array, first: int, count: int, s: Lanes, is_sparse: bool) -> tuple[Lanes, Lanes]:
-    """Of some templates, the largest log likelihood, and the sum of exp(each − largest).
-
-    Where s is high, nearly every term is negligible, and ``is_sparse`` skips those. Elsewhere asking would cost more.
-    """
+def template_sum(terms: Array, first: int, count: int, s: Lanes) -> tuple[Lanes, Lanes]:
+    """Of some templates, the largest log likelihood, and the sum of exp(each − largest)."""
     half = -0.5 * s
     in_bits = s * (1 / math.log(2))
     top = full(terms, LOG_ZERO)
     for t in range(first, first + count):
         top = maximum(top, _term(terms, t, half))
-    rounding = 1e-6 * maximum(top, 0 - top)
-    floor = top - (_NEGLIGIBLE / s + rounding)
     total = full(terms, 0)
     for t in range(first, first + count):
-        term = _term(terms, t, half)
-        if not is_sparse or bits(term > floor):
-            total += rough_exp2(in_bits * (term - top))
+        total += rough_exp2(in_bits * (_term(terms, t, half) - top))
     return s * top, total
 
 
@@ -53,7 +46,8 @@ def pruned(terms: Array, count: int, s: Lanes, distance: Lanes, noise: Lanes) ->
     """
     half = -0.5 * s
     nearest = half * distance + noise
-    floor = nearest - (_NEGLIGIBLE / s + 1e-6 * maximum(nearest, 0 - nearest))
+    rounding = 1e-6 * maximum(nearest, 0 - nearest)
+    floor = nearest - (_NEGLIGIBLE / s + rounding)
     kept = 0
     for t in range(count):
         matters = bits(_term(terms, t, half) > floor) != 0

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from workbench.complexity.estimates import PLATEAU_GAP, Complexity, percent
+from workbench.complexity.estimates import PLATEAU_GAP, Complexity
 from workbench.complexity.results import ComplexityResult
 from workbench.complexity.settings import CRITERION
 from workbench.complexity.toy import AXIS, ToyTask
 from workbench.plots import style
 from workbench.plots.style import Figure
+from workbench.psychophysics.crossing import percent
 
 
 def threshold_curve(result: ComplexityResult, criterion: float = CRITERION) -> Figure:

@@ -84,8 +84,9 @@ def _is_too_steep(search: Search, curve: Array, above: int, is_smooth: bool) -> 
 
 
 def percent(proportion: float) -> str:
-    """A criterion in words, such as 75% or 70.7%."""
-    return f"{100 * proportion:.3g}%"
+    """A criterion in words, such as 75% or 70.7%. One just under 1 is not rounded up to 100%."""
+    digits = 3 if proportion < 0.999 else 8
+    return f"{100 * proportion:.{digits}g}%"
 
 
 @kernel

@@ -3,7 +3,6 @@
 import numpy as np
 
 from workbench.complexity.design import Design
-from workbench.complexity.estimates import percent
 from workbench.complexity.live import Trial, contact_sheet, memory_of
 from workbench.complexity.measure import measuring
 from workbench.complexity.results import ComplexityResult
@@ -12,6 +11,7 @@ from workbench.labs.complexity.settings import ComplexitySettings
 from workbench.labs.framework.displays import Display, Inputs, Memo
 from workbench.numerics.rotations import Matrix
 from workbench.plots import complexity as plots
+from workbench.psychophysics.crossing import percent
 from workbench.widgets.figure import LiveFigure
 from workbench.widgets.gallery import Gallery, Tile
 
@@ -97,7 +97,7 @@ def _on_curve(result: ComplexityResult, criterion: float) -> str:
         )
     if found.plateau:
         low, high = found.interval
-        how_many = " so far" if result.running else ", the limit" if result.shortfall else ""
+        how_many = " so far" if result.running else ", the limit" if result.fell_short else ""
         return (
             f"At {percent(criterion)} correct the fit levels off at about {found.views:,.0f} views "
             f"(95% interval {low:,.0f} to {high:,.0f}, from {result.test_sets} test sets{how_many}). From about "
