@@ -92,7 +92,6 @@ class NamingProcedure(StaircaseProcedure):
         return {"noise_sd": self._noise_sd}
 
     def introduction(self) -> list[Screen]:
-        views = random_rotations(4, checks.generator(1))
         return [
             Screen(
                 self.title,
@@ -100,10 +99,7 @@ class NamingProcedure(StaircaseProcedure):
                 "result assumes a standard sRGB screen: turn off night mode and automatic brightness, and keep glare "
                 "off it.",
             ),
-            *(
-                Screen(f"The {name}", "", list(Camera(256).images(solid, views)))
-                for name, solid in zip(NAMES, solids().surfaces, strict=True)
-            ),
+            *_study_screens(),
             Screen("Practice", f"{self.practice} trials, with feedback. Answer with 1, 2 and 3, or a tap."),
         ]
 
@@ -130,6 +126,15 @@ class NamingProcedure(StaircaseProcedure):
 def solids() -> Objects:
     """The objects, ready to render."""
     return Objects(object_set("geometric"))
+
+
+@cache
+def _study_screens() -> list[Screen]:
+    views = random_rotations(4, checks.generator(1))
+    return [
+        Screen(f"The {name}", "", list(Camera(256).images(solid, views)))
+        for name, solid in zip(NAMES, solids().surfaces, strict=True)
+    ]
 
 
 @cache

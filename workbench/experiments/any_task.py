@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import ClassVar, Self
 
@@ -11,7 +11,7 @@ import numpy as np
 from workbench import checks
 from workbench.experiments.reading import plain_text
 from workbench.experiments.records import TrialRow
-from workbench.experiments.screens import Choice, Question, Screen
+from workbench.experiments.screens import Choice, Question, Responder, Screen
 from workbench.experiments.staircases import StaircaseProcedure
 from workbench.numerics import Array
 from workbench.psychophysics.axes import Axis
@@ -107,7 +107,7 @@ class TaskProcedure(StaircaseProcedure):
 
         return Question(condition, level, {"answer": self.choices[answers[0]].value}, screen)
 
-    def answering(self, observer: Observer) -> Callable[[int, Question], str]:
+    def answering(self, observer: Observer) -> Responder:
         rng = checks.generator(self.seed, _OBSERVER)
         choose = asking.begin_run(self.task, observer, rng)
 

@@ -8,21 +8,25 @@ import hashlib
 import importlib
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Self
 
+import numpy as np
+
 from workbench import checks
 from workbench.experiments.outcomes import Outcome
-from workbench.experiments.records import Record, TrialRow
-from workbench.experiments.screens import Choice, Question, Screen
+from workbench.experiments.records import MAX_TRIALS, Record, TrialRow
+from workbench.experiments.screens import Choice, Question, Responder, Screen
 from workbench.simulation.observers import is_ours
 from workbench.simulation.protocols import AnyTask, Observer, Task
 
 if TYPE_CHECKING:
     from workbench.simulation.fitting.fits import ObserverFit
 
+_STAND_IN = MAX_TRIALS + 100
+"""A stream of random numbers that no trial's number can name."""
 _BY_NAME: dict[str, type["Procedure"]] = {}
 
 
@@ -131,9 +135,14 @@ class Procedure(ABC):
     def learn(self, row: TrialRow) -> None:  # noqa: B027
         """Take in an answered test trial."""
 
-    def answering(self, observer: Observer) -> Callable[[int, Question], str]:
-        """A model's response to each numbered trial in turn."""
+    def answering(self, observer: Observer) -> Responder:
+        """How an observer takes it."""
         raise ValueError(f"A model cannot take the {self.name} test.")
+
+    def stand_in(self) -> Responder:
+        """A simulated student, for rehearsing a class. Unless the experiment has a model of one, she guesses."""
+        rng = self._stand_ins_rng()
+        return lambda _number, _question: self.choices[rng.integers(len(self.choices))].value
 
     @abstractmethod
     def outcome(self, record: Record) -> Outcome:
@@ -145,6 +154,9 @@ class Procedure(ABC):
 
     def prepare(self, observers: Sequence[str]) -> None:  # noqa: B027
         """Simulate and remember what pooling against these observers will need."""
+
+    def _stand_ins_rng(self) -> np.random.Generator:
+        return checks.generator(self.seed, _STAND_IN)
 
 
 def procedures() -> Mapping[str, type[Procedure]]:

@@ -11,7 +11,7 @@ from workbench.experiments.procedure import Procedure, procedure_for
 from workbench.experiments.reading import procedure_of
 from workbench.experiments.records import MAX_TRIALS, Record, TrialRow, as_lines
 from workbench.experiments.run_files import RunFile
-from workbench.experiments.screens import CONTINUE, Screen
+from workbench.experiments.screens import CONTINUE, Responder, Screen
 from workbench.export import file_stem
 from workbench.simulation.protocols import Observer, Task
 from workbench.trial_files.own_format import FORMAT
@@ -43,6 +43,7 @@ class Run:
         self._question = procedure.question(min(len(rows), procedure.practice + procedure.trials - 1))
         own = *self._question.secret, *procedure.shown_columns, *procedure.constants()
         self.columns = [*_IDENTITY, *_EACH_TRIAL, *own, "software", "format"]
+        self._text = as_lines(self.columns, self.rows, header=True)
         self._file = RunFile(Path(folder), self.file_name) if folder else None
         self.unsaved: OSError | None = None
 
@@ -59,18 +60,12 @@ class Run:
         source: str = "person",
     ) -> "Run":
         """A new run. Unless a seed is given, its trials are its own."""
-        kind_of = procedure_for(task)
-        trials = checks.integer("trials", kind_of.default_trials if trials is None else trials, 4, MAX_TRIALS)
-        drawn = secrets.randbelow(10**9) if seed is None else checks.integer("seed", seed, 0, 10**9)
-        pseudonym = checked_name("pseudonym", pseudonym)
-        class_code = checked_name("class code", class_code)
-        started = datetime.now(UTC).strftime("%Y%m%dT%H%M%SZ")
-        identity = kind_of.name, f"r{secrets.token_hex(5)}", pseudonym, class_code, source, drawn, trials, started
-        if isinstance(task, str):
-            procedure = kind_of.for_class(class_code, drawn, trials, kind)
-        else:
-            procedure = kind_of.for_task(task, drawn, trials)
-        return cls(procedure, dict(zip(_IDENTITY, identity, strict=True)), folder)
+        return cls.planned(task, new_identity(task, pseudonym, class_code, trials, seed, source), folder, kind)
+
+    @classmethod
+    def planned(cls, task: str | Task, identity: TrialRow, folder: Path | None, kind: str | None = None) -> "Run":
+        """The run that a `new_identity` stands for, before its first answer."""
+        return cls(planned_procedure(task, identity, kind), identity, folder)
 
     @classmethod
     def resume(cls, record: Record, folder: Path) -> "Run":
@@ -85,7 +80,7 @@ class Run:
         run = cls(procedure, {name: first.get(name) for name in _IDENTITY}, folder, record.rows)
         assert run._file is not None
         run._file.adopt(run.id, run.text)
-        run._save(run.text)
+        run.save()
         return run
 
     @property
@@ -115,13 +110,13 @@ class Run:
 
     @property
     def file_name(self) -> str:
-        """A name that is safe whatever the pseudonym."""
-        return f"{file_stem(self._constants['task'], self.pseudonym, self.id)}.csv"
+        """What its file is called."""
+        return file_name_of(self._constants)
 
     @property
     def text(self) -> str:
         """The whole trial file."""
-        return as_lines(self.columns, self.rows, header=True)
+        return self._text
 
     @property
     def finished(self) -> bool:
@@ -132,6 +127,16 @@ class Run:
     def progress(self) -> tuple[int, int]:
         """The test trials answered and planned."""
         return max(len(self.rows) - self._procedure.practice, 0), self._procedure.trials
+
+    @property
+    def pages_left(self) -> int:
+        """The pages to be read before the next trial."""
+        return len(self._pages)
+
+    @property
+    def responses(self) -> list[str]:
+        """Those that a trial can get."""
+        return [choice.value for choice in self._procedure.choices]
 
     @property
     def open_row(self) -> TrialRow | None:
@@ -158,6 +163,10 @@ class Run:
         """What to show now."""
         return self._pages[0] if self._pages else self._question.screen()
 
+    def skip_pages(self, left: int) -> None:
+        """Pass over pages that she has read, until at most this many are left."""
+        del self._pages[: max(len(self._pages) - left, 0)]
+
     def respond(self, response: str, rt_ms: float | None = None, onset_ms: float | None = None) -> None:
         """Take the response to what is on show. After `ContinuedElsewhere`, nothing has changed."""
         opened = self.open_row
@@ -167,8 +176,10 @@ class Run:
         answer = self._question.secret["answer"]
         row = {**opened, **self._question.secret, "response": response, "rt_ms": rt_ms, "onset_ms": onset_ms}
         row["correct"] = response == answer if answer else None
+        text = self._text + as_lines(self.columns, [row])
         if self._file:
-            self._save(self.text + as_lines(self.columns, [row]))
+            self._save(text)
+        self._text = text
         self.rows.append(row)
         if row["phase"] == "test":
             self._procedure.learn(row)
@@ -184,9 +195,21 @@ class Run:
         self._constants["source"] = "simulated"
         respond = self._procedure.answering(observer)
         while not self.finished:
-            self._pages.clear()
-            self.respond(respond(len(self.rows), self._question))
+            self.answer_by(respond)
         return self.record
+
+    def stand_in(self) -> Responder:
+        """See `Procedure.stand_in`."""
+        return self._procedure.stand_in()
+
+    def answer_by(self, respond: Responder) -> None:
+        """Let a model answer one trial."""
+        self._pages.clear()
+        self.respond(respond(len(self.rows), self._question))
+
+    def save(self) -> None:
+        """Try again to bring its file up to date."""
+        self._save(self._text)
 
     def _feedback(self, row: TrialRow) -> list[Screen]:
         heading = "✓ Correct" if row["correct"] else "✗ Incorrect"
@@ -204,6 +227,38 @@ class Run:
             self.unsaved = error
         else:
             self.unsaved = None
+
+
+def new_identity(
+    task: str | Task,
+    pseudonym: str,
+    class_code: str,
+    trials: int | None = None,
+    seed: int | None = None,
+    source: str = "person",
+) -> TrialRow:
+    """The cells that tell a new run from every other, and fix its trials."""
+    kind_of = procedure_for(task)
+    trials = checks.integer("trials", kind_of.default_trials if trials is None else trials, 4, MAX_TRIALS)
+    drawn = secrets.randbelow(10**9) if seed is None else checks.integer("seed", seed, 0, 10**9)
+    pseudonym = checked_name("pseudonym", pseudonym)
+    class_code = checked_name("class code", class_code)
+    started = datetime.now(UTC).strftime("%Y%m%dT%H%M%SZ")
+    cells = kind_of.name, f"r{secrets.token_hex(5)}", pseudonym, class_code, source, drawn, trials, started
+    return dict(zip(_IDENTITY, cells, strict=True))
+
+
+def planned_procedure(task: str | Task, identity: TrialRow, kind: str | None) -> Procedure:
+    """The procedure of a run that has no rows yet."""
+    kind_of = procedure_for(task)
+    if isinstance(task, str):
+        return kind_of.for_class(identity["class_code"], identity["seed"], identity["trials"], kind)
+    return kind_of.for_task(task, identity["seed"], identity["trials"])
+
+
+def file_name_of(row: TrialRow) -> str:
+    """A name for a run's file that is safe whatever the pseudonym."""
+    return f"{file_stem(row['task'], str(row['pseudonym']), row['run'])}.csv"
 
 
 def checked_name(what: str, text: str) -> str:

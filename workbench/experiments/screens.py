@@ -45,3 +45,7 @@ class Question:
     level: float
     secret: TrialRow
     screen: Callable[[], Screen]
+
+
+Responder = Callable[[int, Question], str]
+"""A model's response to each numbered trial in turn."""

@@ -12,6 +12,7 @@ from workbench.experiments.efficiencies import Efficiencies, with_interval
 from workbench.experiments.outcomes import Outcome
 from workbench.experiments.procedure import Procedure
 from workbench.experiments.records import Record, TrialRow
+from workbench.experiments.screens import Question, Responder
 from workbench.numerics import Array
 from workbench.psychophysics.axes import Axis, Levels
 from workbench.psychophysics.crossing import percent
@@ -65,6 +66,20 @@ class StaircaseProcedure(Procedure):
 
     def learn(self, row: TrialRow) -> None:
         self._quests[row["condition"]].update(self.to_quest(row["level"]), row["correct"])
+
+    def stand_in(self) -> Responder:
+        """She has the staircase's own psychometric function, with a threshold near the middle of its range."""
+        rng = self._stand_ins_rng()
+        quest = self.new_quest()
+        threshold = rng.normal(np.mean(quest.limits), np.ptp(quest.limits) / 20)
+
+        def respond(_number: int, question: Question) -> str:
+            answer = question.secret["answer"]
+            if rng.random() >= quest._error_rate(np.asarray(self.to_quest(question.level) - threshold)):
+                return str(answer)
+            return str(rng.choice([each.value for each in self.choices if each.value != answer]))
+
+        return respond
 
     def outcome(self, record: Record) -> "Thresholds":
         tracks = {condition: Track.of(self, record.answered(condition)) for condition in self.conditions}

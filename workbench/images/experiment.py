@@ -3,7 +3,7 @@
 import hashlib
 import json
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 from weakref import WeakKeyDictionary
 
@@ -12,7 +12,7 @@ import numpy as np
 from workbench import checks
 from workbench.experiments.efficiencies import with_interval
 from workbench.experiments.records import TrialRow
-from workbench.experiments.screens import Choice, Question, Screen
+from workbench.experiments.screens import Choice, Question, Responder, Screen
 from workbench.experiments.staircases import StaircaseProcedure, Thresholds, ranged
 from workbench.images import screens
 from workbench.images.observers.matchers import PixelIdeal
@@ -67,6 +67,8 @@ class Summary(NamedTuple):
 
 _SUMMARIES: WeakKeyDictionary[ImageTask, Summary] = WeakKeyDictionary()
 """Of the tasks that are open, whose runs can therefore go on."""
+_STUDIED: WeakKeyDictionary[ImageTask, list[Screen]] = WeakKeyDictionary()
+"""A room's runs share the pictures."""
 
 
 class ImageProcedure(StaircaseProcedure):
@@ -146,6 +148,8 @@ class ImageProcedure(StaircaseProcedure):
         return {_IN_NOISE: Estimate(summary.ideal_snr, (summary.ideal_low, summary.ideal_high))}
 
     def introduction(self) -> list[Screen]:
+        if self.task not in _STUDIED:
+            _STUDIED[self.task] = self._study_screens()
         moved = ", and not always in the same place" if self.task.shifts else ""
         uneven = np.ptp(self._priors) > 1e-6
         odds = ", ".join(f"{name} {prior:.0%}" for name, prior in zip(self._classes, self._priors, strict=True))
@@ -156,7 +160,7 @@ class ImageProcedure(StaircaseProcedure):
                 "if you must. The result assumes a standard sRGB screen: turn off night mode and automatic "
                 "brightness, and keep glare off it." + f" They come this often: {odds}." * bool(uneven),
             ),
-            *self._study_screens(),
+            *_STUDIED[self.task],
             Screen("Practice", f"{self.practice} trials, with feedback. Answer with a key or a tap."),
         ]
 
@@ -190,7 +194,7 @@ class ImageProcedure(StaircaseProcedure):
     def revealed(self, answer: str) -> list[str]:
         return [f"It was {self._classes[[choice.value for choice in self.choices].index(answer)]}"]
 
-    def answering(self, observer: Observer) -> Callable[[int, Question], str]:
+    def answering(self, observer: Observer) -> Responder:
         choose = begin_run(self.task, observer, checks.generator(self.seed, _OBSERVER))
         return lambda number, question: self.choices[int(choose(self.stimulus(number, question.level)).argmax())].value
 

@@ -1,5 +1,6 @@
 """A film that is small enough to send to a browser."""
 
+import zlib
 from typing import NamedTuple
 
 import numpy as np
@@ -24,3 +25,11 @@ class Frames(NamedTuple):
         """One frame."""
         lit = self.back * (1 + self.gain * np.outer(self.rows[frame], self.columns[frame]))
         return np.where(self.front > 0, self.front, lit)
+
+    def packed(self) -> bytes:
+        """As the browser's ``Film`` reads it."""
+        header = np.array([len(self.back), len(self.rows), self.gain])
+        parts = [header, self.back, self.front, self.rows, self.columns]
+        values = np.concatenate([part.ravel() for part in parts], dtype=np.float32)
+        # The last 12 bits are under a tenth of a grey level, and no compression would shrink them.
+        return zlib.compress((values.view(np.uint32) & 0xFFFFF000).tobytes())

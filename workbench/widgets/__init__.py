@@ -1,6 +1,9 @@
 """The parts that labs are made of. They know no science."""
 
+import gzip
 import re
+from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from urllib.parse import quote
 
@@ -25,6 +28,13 @@ def script(name: str) -> str:
     linked = _RELATIVE_IMPORT.sub(lambda match: f"'{_data_url(match[1])}'", asset(name))
     # Without a name, a stack trace would print the whole URL.
     return f"{linked}//# sourceURL=workbench/{name}"
+
+
+@cache
+def plotly_library() -> bytes:
+    """plotly.js, gzipped."""
+    source = files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
+    return gzip.compress(source, compresslevel=3)
 
 
 def _data_url(name: str) -> str:

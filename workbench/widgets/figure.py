@@ -4,17 +4,14 @@
 after a reload. Here the whole figure is one piece of synced state, and the library is sent once a page.
 """
 
-import gzip
 from collections.abc import Callable
-from functools import cache
-from importlib.resources import files
 from typing import Any, TypedDict
 
 import anywidget
 import traitlets
 from plotly.io.json import to_json_plotly
 
-from workbench.widgets import script
+from workbench.widgets import plotly_library, script
 
 
 class ClickedPoint(TypedDict):
@@ -30,12 +27,6 @@ class _Message(TypedDict, total=False):
 
     library: bool
     click: ClickedPoint
-
-
-@cache
-def _library() -> bytes:
-    source = files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
-    return gzip.compress(source, compresslevel=3)
 
 
 class LiveFigure(anywidget.AnyWidget):
@@ -63,6 +54,6 @@ class LiveFigure(anywidget.AnyWidget):
 
     def _receive(self, _widget: object, message: _Message, _buffers: list[memoryview]) -> None:
         if "library" in message:
-            self.send({"library": True}, [_library()])
+            self.send({"library": True}, [plotly_library()])
         elif "click" in message and self._on_click:
             self._on_click(message["click"])

@@ -9,7 +9,7 @@ const SRGB = Uint8Array.from({ length: WHITE + 1 }, (_, level) => {
   return Math.round(255 * encoded);
 });
 
-// A film is a still background under a moving veil, under a still foreground. See `packed_film`.
+// A film is a still background under a moving veil, under a still foreground. See `Frames.packed`.
 export class Film {
   constructor(buffer) {
     const values = new Float32Array(buffer);

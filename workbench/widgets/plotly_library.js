@@ -11,12 +11,12 @@ let provide;
 export const plotlyReady = new Promise((resolve) => (provide = resolve));
 
 // Returns a function that stops the asking.
-export function askForLibrary(model) {
+export function askForLibrary(request) {
   function ask() {
     if (received) return stop();
     if (performance.now() - askedAt < RETRY_MS) return;
     askedAt = performance.now();
-    model.send({ library: true });
+    request();
   }
   const timer = setInterval(ask, CHECK_MS);
   const stop = () => clearInterval(timer);

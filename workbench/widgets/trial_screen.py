@@ -2,65 +2,13 @@
 
 from __future__ import annotations
 
-import zlib
-from collections.abc import Callable, Sequence
-from typing import Any, Protocol, TypedDict
+from collections.abc import Callable, Mapping
+from typing import Any, TypedDict
 
 import anywidget
-import numpy as np
 import traitlets
-from numpy.typing import NDArray
 
 from workbench.widgets import asset, script
-from workbench.widgets.movie import Film, packed_film
-
-
-class Choice(Protocol):
-    """A response that a screen offers."""
-
-    @property
-    def value(self) -> str:
-        """What is recorded."""
-
-    @property
-    def label(self) -> str:
-        """What its button says."""
-
-    @property
-    def keys(self) -> Sequence[str]:
-        """Its keys, as the browser names them."""
-
-
-class Screen(Protocol):
-    """What a person is shown at one time."""
-
-    @property
-    def heading(self) -> str:
-        """Plain text."""
-
-    @property
-    def text(self) -> str:
-        """Plain text, under the heading."""
-
-    @property
-    def images(self) -> Sequence[NDArray[np.uint8]]:
-        """Square and grey."""
-
-    @property
-    def captions(self) -> Sequence[str]:
-        """One for each image, or none."""
-
-    @property
-    def film(self) -> Film | None:
-        """It is shown in place of the images."""
-
-    @property
-    def choices(self) -> Sequence[Choice]:
-        """With as many as there are images, an image can be clicked."""
-
-    @property
-    def one_size(self) -> bool:
-        """Whether the images must be as large as on every other such screen."""
 
 
 class _Request(TypedDict):
@@ -96,21 +44,19 @@ class TrialScreen(anywidget.AnyWidget):
         self.add_class("wb-trials")
         self.on_msg(self._receive)
 
-    def show(self, kind: str, screen: Screen | None = None, file_text: str = "", **view: object) -> None:
-        """Show a view, with a ``screen`` of words, images and choices. The browser is sent what is new in the file."""
+    def show(self, fields: Mapping[str, object], pixels: bytes = b"", file_text: str = "") -> None:
+        """Show a view. The browser is sent what is new in the file."""
         kept = len(self._text) if file_text.startswith(self._text) else 0
         self._text = file_text
-        view |= {
-            "kind": kind,
+        view = {
+            **fields,
             "number": self.view.get("number", 0) + 1,
             "holder": self._holder,
             "lines": file_text.count("\n"),
             "added": file_text[kept:],
         }
-        if screen is not None:
-            view |= _described(screen)
         with self.hold_sync():
-            self.pixels = b"" if screen is None else _packed(screen)
+            self.pixels = pixels
             self.view = view
 
     def _receive(self, _widget: object, message: _Request, buffers: list[memoryview]) -> None:
@@ -138,23 +84,3 @@ class TrialScreen(anywidget.AnyWidget):
             self._holder = last_holder
             self._text = last_text
             self.send({"page": page, "refusal": str(error)})
-
-
-def _described(screen: Screen) -> dict[str, object]:
-    """All of a screen but its pixels."""
-    return {
-        "heading": screen.heading,
-        "text": screen.text,
-        "captions": list(screen.captions),
-        "film": screen.film is not None,
-        "one_size": screen.one_size,
-        "sizes": [len(image) for image in screen.images],
-        "choices": [{"value": each.value, "label": each.label, "keys": each.keys} for each in screen.choices],
-    }
-
-
-def _packed(screen: Screen) -> bytes:
-    if screen.film is not None:
-        return packed_film(screen.film)
-    pixels = b"".join(image.tobytes() for image in screen.images)
-    return zlib.compress(pixels, level=1)

@@ -1,6 +1,6 @@
 """Liu and Kersten's task for a person: which of two noisy wires is closer to the one that she learned?"""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Self
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench import checks
 from workbench.experiments.records import Record, TrialRow
-from workbench.experiments.screens import SIDES, Question, Screen
+from workbench.experiments.screens import SIDES, Question, Responder, Screen
 from workbench.experiments.staircases import StaircaseProcedure, Thresholds, ranged
 from workbench.numerics import Array
 from workbench.psychophysics.axes import DistractorNoise
@@ -30,6 +30,7 @@ from workbench.wires.recorded import (
     study_screens,
     task_cells,
     task_of,
+    varied,
     wire_of_class,
     zoom_of,
 )
@@ -152,7 +153,7 @@ class WireProcedure(StaircaseProcedure):
 
         return Question(condition, distractor_sd, secret, screen)
 
-    def answering(self, observer: Observer) -> Callable[[int, Question], str]:
+    def answering(self, observer: Observer) -> Responder:
         choose = begin_run(self.task, observer, checks.generator(self.seed, _OBSERVER))
 
         def respond(_number: int, question: Question) -> str:
@@ -160,6 +161,10 @@ class WireProcedure(StaircaseProcedure):
             return "left" if choose(left, right)[0] > 0 else "right"
 
         return respond
+
+    def stand_in(self) -> Responder:
+        """A purely 2D person."""
+        return self.answering(varied(catalogue.PERSON_2D, self._stand_ins_rng().standard_normal()))
 
     def fit(self, record: Record) -> ObserverFit:
         return fit_to(self.task, record)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -18,8 +18,8 @@ from workbench.psychophysics import power
 from workbench.wires.classes import WireEfficiencies
 from workbench.wires.experiment import WireProcedure
 from workbench.wires.observers.catalogue import PAPER_AFFINE, PERSON_2D
+from workbench.wires.recorded import varied
 
-_NOISE_LOG_SD = 0.25
 _FEWEST_FOR_SCATTER = 5
 _LEAST_SCATTER = 1e-3
 
@@ -28,13 +28,12 @@ _LEAST_SCATTER = 1e-3
 def simulated_class(students: int = 30, seed: int = 0) -> Roster:
     """Students who are each the purely 2D person, with internal noises that scatter round hers."""
     rng = checks.generator(seed)
-    factors = np.exp(_NOISE_LOG_SD * rng.standard_normal(checks.integer("students", students, 1, 1000)))
+    deviates = rng.standard_normal(checks.integer("students", students, 1, 1000))
     seeds = rng.integers(10**9, size=students).tolist()
     outcomes = []
-    for number, (factor, own_seed) in enumerate(zip(factors, seeds, strict=True), 1):
+    for number, (deviate, own_seed) in enumerate(zip(deviates, seeds, strict=True), 1):
         run = Run.begin(WireProcedure.name, f"simulated {number}", "simulated", None, seed=own_seed, source="simulated")
-        student = replace(PERSON_2D, internal_sd=PERSON_2D.internal_sd * factor)
-        outcomes.append(outcome_of(run.simulate(student)))
+        outcomes.append(outcome_of(run.simulate(varied(PERSON_2D, deviate))))
     return Roster(tuple(outcomes))
 
 

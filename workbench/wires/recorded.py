@@ -2,6 +2,8 @@
 
 import itertools
 import json
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -11,6 +13,7 @@ from workbench.experiments.records import Record, TrialRow
 from workbench.experiments.screens import SIDES, Screen
 from workbench.numerics import Array
 from workbench.simulation.fitting.fits import ObserverFit, fit_observers
+from workbench.wires.observers.sequential import SimulatedPerson
 from workbench.wires.pictures import shaded_picture
 from workbench.wires.task import WireTask
 from workbench.wires.views import PAPER_VIEWS, pose
@@ -18,8 +21,10 @@ from workbench.wires.wire import Wire
 
 _CLASS_RADII = (6.5, 9.5)
 _SHOWN_RADII = (6, 10)
+_NOISE_LOG_SD = 0.25
 
 
+@lru_cache(maxsize=16)
 def wire_of_class(class_code: str, kind: str = "irregular") -> Wire:
     """A class's wire: one that is open enough to see, and that leaves room in the picture for its distractors.
 
@@ -37,8 +42,9 @@ def zoom_of(task: WireTask) -> float:
     return float(np.clip(task.wire.radius, least, most)) / task.wire.radius
 
 
-def study_screens(task: WireTask) -> list[Screen]:
-    """Each learned view, twice over."""
+@lru_cache(maxsize=2)
+def study_screens(task: WireTask) -> Sequence[Screen]:
+    """Each learned view, twice over. A room's runs share the pictures."""
     views = [
         shaded_picture(posed, task.wire.has_rods)
         for posed in pose(zoom_of(task) * task.wire.vertices, task.learned_views)
@@ -47,6 +53,11 @@ def study_screens(task: WireTask) -> list[Screen]:
         Screen(f"Study view {i % len(views) + 1} of {len(views)}", images=[view], one_size=True)
         for i, view in enumerate(views * 2)
     ]
+
+
+def varied(person: SimulatedPerson, deviate: float) -> SimulatedPerson:
+    """One of a class of such people, whose internal noises scatter round hers. ``deviate`` is standard normal."""
+    return replace(person, internal_sd=person.internal_sd * float(np.exp(_NOISE_LOG_SD * deviate)))
 
 
 def task_cells(task: WireTask) -> TrialRow:

@@ -1,6 +1,5 @@
 """Which observer are you? Trials on which 2D and 3D observers pick different images."""
 
-from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import Self
 
@@ -9,7 +8,7 @@ import numpy as np
 from workbench import checks
 from workbench.experiments.procedure import Procedure
 from workbench.experiments.records import Record, TrialRow
-from workbench.experiments.screens import SIDES, Question, Screen
+from workbench.experiments.screens import SIDES, Question, Responder, Screen
 from workbench.experiments.strategies import Choices
 from workbench.numerics import Array
 from workbench.simulation.asking import begin_run
@@ -18,13 +17,16 @@ from workbench.simulation.fitting.evidence import FEWEST_TRIALS
 from workbench.simulation.fitting.fits import ObserverFit
 from workbench.simulation.protocols import Observer
 from workbench.wires.inquiry import WireInquiry
+from workbench.wires.observers import catalogue
 from workbench.wires.observers.protocol import dimensions
+from workbench.wires.observers.sequential import SimulatedPerson
 from workbench.wires.pictures import flat_picture
-from workbench.wires.recorded import as_cell, fit_to, study_screens, task_cells, task_of, wire_of_class
+from workbench.wires.recorded import as_cell, fit_to, study_screens, task_cells, task_of, varied, wire_of_class
 from workbench.wires.strategies import CANDIDATES
 from workbench.wires.task import WireTask
 
 _ORDER, _OBSERVER = range(1, 3)
+_STAND_INS = (catalogue.IDEAL_3D2D, catalogue.IDEAL_2D2D, catalogue.PAPER_AFFINE)
 
 
 class StrategyProcedure(Procedure):
@@ -83,7 +85,7 @@ class StrategyProcedure(Procedure):
             name: as_cell(points, 3) for name, points in zip(self.shown_columns, self._stimuli[number], strict=True)
         }
 
-    def answering(self, observer: Observer) -> Callable[[int, Question], str]:
+    def answering(self, observer: Observer) -> Responder:
         if dimensions(observer) > 2:
             raise ValueError("That observer needs each vertex's depth, and this test shows flat images.")
         choose = begin_run(self.task, observer, checks.generator(self.seed, _OBSERVER))
@@ -93,6 +95,12 @@ class StrategyProcedure(Procedure):
             return "left" if choose(left, right)[0] > 0 else "right"
 
         return respond
+
+    def stand_in(self) -> Responder:
+        """One in three knows the wire in 3D, and the others compare images."""
+        rng = self._stand_ins_rng()
+        observer = catalogue.OBSERVERS[_STAND_INS[rng.integers(len(_STAND_INS))]]
+        return self.answering(varied(SimulatedPerson(observer), rng.standard_normal()))
 
     def outcome(self, record: Record) -> Choices:
         return Choices(record, self)

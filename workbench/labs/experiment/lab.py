@@ -14,7 +14,7 @@ from workbench.experiments.records import Record, as_lines
 from workbench.experiments.rosters import Roster
 from workbench.experiments.run_files import ContinuedElsewhere, saved_records
 from workbench.experiments.runs import Run
-from workbench.experiments.screens import Screen
+from workbench.experiments.views import view_of
 from workbench.plots import people
 from workbench.simulation.protocols import Task
 from workbench.widgets import controls
@@ -196,29 +196,19 @@ class Experiment(ipywidgets.Box):
         for part in (self._outcome, self._footer):
             part.layout.display = "none"
         if run is None:
-            self._screen.show("start", error=error)
+            self._screen.show({"kind": "start", "error": error})
             return
-        about = {
-            "run": run.id,
-            "name": run.file_name,
-            "pseudonym": run.pseudonym,
-            "class_code": run.class_code,
-            "progress": run.progress,
-            "error": error,
-            "unsaved": run.unsaved and run.unsaved.strerror,
-        }
+        fields, pixels = view_of(run, "Download your trials, and hand the file in.")
+        fields |= {"error": error, "unsaved": run.unsaved and run.unsaved.strerror}
+        if (row := run.open_row) is not None:
+            fields["open_row"] = [[name, as_lines([name, ""], [row])[:-2]] for name in run.columns]
+        self._screen.show(fields, pixels, run.text)
         if run.finished:
-            self._screen.show("end", Screen("Done.", "Download your trials, and hand the file in."), run.text, **about)
             self._footer.sentence = "Working out your result…"
             self._footer.stale = False
             self._footer.error = ""
             self._footer.layout.display = None
             self._worker.submit("result", self._show_result(run))
-        elif (row := run.open_row) is None:
-            self._screen.show("page", run.screen(), run.text, **about)
-        else:
-            cells = [[name, as_lines([name, ""], [row])[:-2]] for name in run.columns]
-            self._screen.show("trial", run.screen(), run.text, open_row=cells, **about)
 
     def _show_result(self, run: Run) -> Job:
         outcome = outcome_of(run.record)
