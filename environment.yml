@@ -8,8 +8,10 @@ dependencies:
   - pip
   - anywidget>=0.9.18
   - beautifulsoup4>=4.13
+  - filelock>=3.12
   - ipykernel>=7.1
   - ipywidgets>=8.1
+  - jupyter_server>=2.13
   - jupyterlab>=4.4
   - lazy-loader>=0.4
   - numba>=0.61,<0.69
@@ -19,8 +21,11 @@ dependencies:
   - pillow>=10.1
   - platformdirs>=4.0
   - plotly>=6.0
+  - psutil>=5.9
   - pythreejs>=2.4.2
   - scipy>=1.15
+  - segno>=1.6
+  - tornado>=6.4
   - tqdm>=4.66
   - trimesh>=4.6
   - voila>=0.5.8

@@ -50,9 +50,9 @@ def test_every_export_is_imported(module):
     assert exports(module) == set().union(*(imports(other).get(module, ()) for other in MODULES))
 
 
-def test_every_module_is_used_by_a_widget():
+def test_every_module_is_used_by_a_widget_or_a_page():
     python = "".join(path.read_text(encoding="utf-8") for path in FOLDER.glob("*.py"))
-    entries = re.findall(r'_esm = script\("(.*)"\)', python)
+    entries = re.findall(r'(?:_esm = |source=)script\("(.*?)"\)', python)
     assert set().union(*map(reached_from, entries)) == set(MODULES)
 
 

@@ -66,6 +66,12 @@ def _ideal(options: argparse.Namespace, _rest: Sequence[str]) -> None:
         ideal.run(executor=executor, **given)
 
 
+def _class(options: argparse.Namespace, _rest: Sequence[str]) -> None:
+    from workbench.commands import classroom
+
+    classroom.run(**{name: value for name, value in vars(options).items() if name not in ("command", "run")})
+
+
 def _key(options: argparse.Namespace, _rest: Sequence[str]) -> None:
     from workbench.course import answer_key
 
@@ -95,6 +101,8 @@ def _parser() -> argparse.ArgumentParser:
             help="for your notebooks and trial files (%(default)s)",
         )
         serve.set_defaults(run=_serve)
+
+    _add_class_options(commands.add_parser("class", help="test a room of students on their phones, with no notebook"))
 
     reproduce = commands.add_parser("reproduce", help="compute the papers' claims and print the verdicts")
     reproduce.add_argument(
@@ -150,6 +158,21 @@ def _parser() -> argparse.ArgumentParser:
     key.set_defaults(run=_key)
     commands.add_parser("warm", help="compile the kernels now, so that no lab has to wait").set_defaults(run=_warm)
     return parser
+
+
+def _add_class_options(room: argparse.ArgumentParser) -> None:
+    add = room.add_argument
+    add("class_code", metavar="CODE", help="such as vision-2027: it gives everyone the same object")
+    add("--ip", help="to listen on, or lan for this computer's address on the room's network (127.0.0.1)")
+    add("--port", type=int, help="for the students (8765, or any free one)")
+    add("--folder", type=Path, help="for the trial files (trial-files/CODE)")
+    add("--task", default="wires", help="wires, strategy, naming, shadows, a folder of images, or your own .py file")
+    add("--trials", type=int, help="for each student (the task's usual number)")
+    add("--kind", default="irregular", help="the class of wire (%(default)s)")
+    add("--address", metavar="URL", help="at which students find your HTTPS proxy, with any path prefix")
+    add("--lecturer-port", type=int, metavar="PORT", help="for your page, always on 127.0.0.1 (the next port)")
+    add("--rehearse", action="store_true", help="fill the room with simulated students, and keep nothing")
+    room.set_defaults(run=_class)
 
 
 def _add_image_options(ideal: argparse.ArgumentParser) -> None:

@@ -1,5 +1,6 @@
 """What a run comes to, and what several come to together. Each experiment has its own kinds of both."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -34,12 +35,24 @@ class Outcome(ABC):
     def fit(self) -> "ObserverFit | str":
         """Which observer made her choices, or why that cannot be asked. One bad run must not stop a class's result."""
         # Python 3.11's cached_property has one lock for all instances, so a class could not be fitted on two cores.
-        if "_fit" not in vars(self):
+        if not self.is_fitted:
             try:
                 vars(self)["_fit"] = self.procedure.fit(self.record)
             except ValueError as error:
                 vars(self)["_fit"] = str(error)
         return vars(self)["_fit"]
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether `fit` has been worked out."""
+        return "_fit" in vars(self)
+
+    def renamed(self, pseudonym: str) -> Self:
+        """The same result under another name, with all that has been worked out."""
+        first, *rest = self.record.rows
+        other = copy.copy(self)
+        vars(other)["record"] = Record(self.record.file, [{**first, "pseudonym": pseudonym}, *rest])
+        return other
 
     @abstractmethod
     def rows(self) -> list[dict[str, object]]:

@@ -49,6 +49,8 @@ class Procedure(ABC):
         Whether it has a `fit`.
     task_type
         The kind of task that `for_task` takes, if any.
+    needs_task
+        Whether its name alone is not enough to run it.
     """
 
     name: ClassVar[str]
@@ -61,6 +63,7 @@ class Procedure(ABC):
     shown_columns: ClassVar[tuple[str, ...]] = ()
     fits_strategies: ClassVar[bool] = False
     task_type: ClassVar[type | None] = None
+    needs_task: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -142,7 +145,7 @@ class Procedure(ABC):
     def stand_in(self) -> Responder:
         """A simulated student, for rehearsing a class. Unless the experiment has a model of one, she guesses."""
         rng = self._stand_ins_rng()
-        return lambda _number, _question: self.choices[rng.integers(len(self.choices))].value
+        return lambda _number, _question: self.choices[int(rng.integers(len(self.choices)))].value
 
     @abstractmethod
     def outcome(self, record: Record) -> Outcome:

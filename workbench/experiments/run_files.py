@@ -25,7 +25,7 @@ class RunFile:
 
     def adopt(self, run: str, text: str) -> None:
         """Go on in a file of this run that holds the start of the text, if there is one."""
-        for path in _files_of(self._folder, run):
+        for path in files_of(self._folder, run):
             saved = read_bytes(path)
             if _encoded(text).startswith(saved):
                 self.path = path
@@ -61,7 +61,7 @@ class RunFile:
 def saved_records(folder: Path, run: str) -> list[Record]:
     """What a folder holds of one run. A file that cannot be read is passed over."""
     records = []
-    for path in _files_of(folder, run):
+    for path in files_of(folder, run):
         try:
             records += [record for record in parse_records(path.name, read_bytes(path)) if record.run == run]
         except (ValueError, TypeError, OSError):
@@ -69,7 +69,8 @@ def saved_records(folder: Path, run: str) -> list[Record]:
     return records
 
 
-def _files_of(folder: Path, run: str) -> list[Path]:
+def files_of(folder: Path, run: str) -> list[Path]:
+    """Those that are named for a run."""
     return sorted(folder.glob(f"*-{file_stem(run)}*.csv"))
 
 

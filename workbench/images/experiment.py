@@ -81,6 +81,7 @@ class ImageProcedure(StaircaseProcedure):
     conditions = (_IN_NOISE,)
     observers = (IDEAL,)
     task_type = ImageTask
+    needs_task = True
 
     def __init__(self, seed: int, trials: int, summary: Summary, task: ImageTask | None) -> None:
         super().__init__(seed, trials)

@@ -1,5 +1,6 @@
 from .app import App as App
 from .class_results.lab import ClassResults as ClassResults
+from .classroom.lab import Classroom as Classroom
 from .complexity.lab import ComplexityLab as ComplexityLab
 from .experiment.lab import Experiment as Experiment
 from .framework.background import in_background as in_background

@@ -27,6 +27,7 @@ PAGES: dict[str, Callable[[], ipywidgets.Box]] = {
     "Test: strategy": lambda: labs.Experiment("strategy"),
     "Test: naming": lambda: labs.Experiment("naming"),
     "Test: shadows": lambda: labs.Experiment("shadows"),
+    "Classroom": lambda: labs.Classroom(),
     "Class results": lambda: labs.ClassResults(),
 }
 _SECONDS_BETWEEN_KEEPS = 0.1

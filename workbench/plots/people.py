@@ -91,7 +91,7 @@ def _(found: Efficiencies) -> Figure:
             style.scatter(
                 x[place], percents[place], "markers", hovertemplate="%{text}: %{y:.0f}%<extra></extra>", **dots
             ),
-            _with_bars([mean], [side], colour, symbol, upright=True),
+            with_bars([mean], [side], colour, symbol, upright=True),
             style.labels([side], [100 * mean.value], [words], colour, "middle right" if place else "middle left"),
         ]
     key = "large: the class, with its 95% interval"
@@ -125,7 +125,7 @@ def _(found: Efficiencies, label: str) -> Figure:
         for place, (condition, offset) in enumerate(zip(conditions, offsets, strict=True)):
             means = [each.mean[condition] for each in by_name.values()]
             rows = np.arange(len(names)) + offset
-            traces.append(_with_bars(means, rows, *style.look_of(condition, place), upright=False))
+            traces.append(with_bars(means, rows, *style.look_of(condition, place), upright=False))
             for mean in means:
                 shown += (100 * np.clip(mean.interval, mean.value / 5, mean.value * 5)).tolist()
         data += style.on_panel(panel, traces)
@@ -174,7 +174,8 @@ def _own_staircases(outcome: Thresholds) -> Figure:
     )
 
 
-def _with_bars(efficiencies: Sequence[Estimate], places: ArrayLike, colour: str, symbol: str, upright: bool) -> Trace:
+def with_bars(efficiencies: Sequence[Estimate], places: ArrayLike, colour: str, symbol: str, upright: bool) -> Trace:
+    """Some efficiencies in percent, with their intervals."""
     values, lows, highs = 100 * np.array([[each.value, *each.interval] for each in efficiencies]).T
     along = "y" if upright else "x"
     x, y = (places, values) if upright else (values, places)

@@ -1,11 +1,14 @@
 """Figures of depth from a shadow, and of X-junctions."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from workbench.numerics import Array
 from workbench.plots import style
 from workbench.plots.style import Figure
 from workbench.shadows import edges
-from workbench.shadows.experiment import ShadowClass
+from workbench.shadows.experiment import SeenInDepth, ShadowClass
 from workbench.shadows.inference import LOSSES, ShadowInference
 from workbench.shadows.scene import CONDITIONS
 
@@ -128,28 +131,33 @@ def junction_map(over_dark: float, over_light: float) -> Figure:
     return style.figure(data, "Metelli's rules", "luminances; click to try a pair", xaxis=x, yaxis=y)
 
 
-def seen_in_depth(found: ShadowClass, label: str) -> Figure:
-    """How often the square seemed to move in depth (Kersten's Fig. 4)."""
+def seen_in_depth(found: ShadowClass, label: str, only: SeenInDepth | None = None) -> Figure:
+    """How often the square seemed to move in depth (Kersten's Fig. 4). ``only`` is the one run to get dots."""
     places = list(range(len(CONDITIONS)))
-    shares = 100 * np.array([[each.yes[name] for name in CONDITIONS] for each in found.outcomes])
+    everyone = _percents(found.outcomes)
+    shares = everyone if only is None else _percents([only])
     spread = np.linspace(-0.25, 0.25, len(shares))[:, None] if len(shares) > 1 else 0
     bars = {
         "type": "bar",
         "x": places,
-        "y": style.numbers(shares.mean(axis=0)),
+        "y": style.numbers(everyone.mean(axis=0)),
         "marker": {"color": style.faint(style.SOFT, 0.45)},
     }
-    marker = {"color": style.INK, "size": 4}
+    marker = {"color": style.INK, "size": 4 if only is None else 10}
     dots = style.scatter(np.add(places, spread), shares, "markers", marker=marker, cliponaxis=False)
     ticks = [f"{each.source.capitalize()},<br>{each.light}" for each in CONDITIONS.values()]
     return style.figure(
         [bars, dots],
         f"{label}: motion in depth, by light",
-        "bars: the mean  dots: each person",
+        f"bars: the mean  dots: {'each person' if only is None else 'you'}",
         {"b": 66},
         xaxis=style.axis("The light, and where it is", tickvals=places, ticktext=ticks, tickangle=0),
         yaxis=style.axis("Seen to move in depth (%)", range=[0, 104]),
     )
+
+
+def _percents(outcomes: Sequence[SeenInDepth]) -> Array:
+    return 100 * np.array([[each.yes[name] for name in CONDITIONS] for each in outcomes])
 
 
 def _scope(inference: ShadowInference) -> str:

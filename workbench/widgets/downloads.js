@@ -7,8 +7,10 @@ export function saveUrl(name, url) {
   link.click();
 }
 
-export function saveText(name, parts) {
-  const url = URL.createObjectURL(new Blob(parts, { type: "text/csv" }));
+export function saveBlob(name, blob) {
+  const url = URL.createObjectURL(blob);
   saveUrl(name, url);
   setTimeout(() => URL.revokeObjectURL(url), URL_LIFE_MS);
 }
+
+export const saveText = (name, parts) => saveBlob(name, new Blob(parts, { type: "text/csv" }));

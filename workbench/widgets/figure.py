@@ -29,6 +29,11 @@ class _Message(TypedDict, total=False):
     click: ClickedPoint
 
 
+def figure_json(figure: dict[str, Any]) -> str:
+    """A figure as the browser takes it."""
+    return str(to_json_plotly(figure))
+
+
 class LiveFigure(anywidget.AnyWidget):
     """Draws a plotly figure, given as a dictionary, in the page's theme and type size."""
 
@@ -46,7 +51,7 @@ class LiveFigure(anywidget.AnyWidget):
 
     def show(self, figure: dict[str, Any]) -> None:
         """Draw another figure."""
-        self.spec = to_json_plotly(figure)
+        self.spec = figure_json(figure)
 
     def download(self, name: str) -> None:
         """Have the browser save the figure as SVG."""

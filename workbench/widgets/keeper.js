@@ -1,32 +1,14 @@
 // Texts are in sessionStorage, which is the tab's own. Files are too large for it, so they are in IndexedDB, where
 // those that a closed tab left behind are removed after a day. If the browser allows neither, nothing is kept.
 
+import { outcome, storeOf } from "./database.js";
 import { inApp } from "./host.js";
 import { acknowledgedSender, sendInPieces } from "./pieces.js";
 
 const KEPT = `workbench-app:${location.pathname}`;
 const FILE_LIFE_MS = 24 * 3600 * 1000;
 
-function outcome(request) {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = reject;
-  });
-}
-
-function openDatabase() {
-  const request = indexedDB.open("workbench-app");
-  request.onupgradeneeded = () => request.result.createObjectStore("files", { keyPath: "name" });
-  return outcome(request);
-}
-
-let opening;
-
-async function fileStore() {
-  opening ??= openDatabase();
-  const database = await opening;
-  return database.transaction("files", "readwrite").objectStore("files");
-}
+const fileStore = storeOf("workbench-app", "name");
 
 function keptPages() {
   try {

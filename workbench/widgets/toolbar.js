@@ -2,6 +2,7 @@ import { add } from "./dom.js";
 import { saveText } from "./downloads.js";
 import { fullScreenSwitch } from "./full_screen.js";
 import { HOW_TO_RESTART, comeIntoView } from "./host.js";
+import { fit } from "./lab_fit.js";
 
 const SILENCE_MS = 6000;
 const ACTIONS = [
@@ -29,20 +30,6 @@ function initialize({ model }) {
   model.on("msg:custom", (message, buffers) => {
     if (message.download) saveText(message.download, buffers);
   });
-}
-
-// The lab's layout follows its own width, not the window's, since a notebook may fill any part of it.
-function fit(lab) {
-  const width = lab.clientWidth;
-  const full = lab.classList.contains("wb-full");
-  const font = full ? Math.min(width / 82, lab.clientHeight / 44) : Math.min(width / 88, innerHeight / 48);
-  lab.style.setProperty("--wb-font", `${Math.max(13, font).toFixed(1)}px`);
-  lab.dataset.room = roomAt(width);
-}
-
-function roomAt(width) {
-  if (width < 700) return "narrow";
-  return width < 1200 ? "normal" : "wide";
 }
 
 // JupyterLab cancels Enter in a cell's text boxes, so they would report only once the focus had left them.

@@ -8,7 +8,8 @@ import ipywidgets
 import pandas as pd
 
 from workbench.experiments.rosters import Roster
-from workbench.labs.class_results.displays import OBSERVERS, PEOPLE, POWER, VERDICTS, displays
+from workbench.labs.class_results.displays import POWER, displays
+from workbench.labs.class_results.pages import OBSERVERS, PEOPLE, VERDICTS
 from workbench.labs.class_results.script import class_script
 from workbench.labs.class_results.settings import ClassSettings
 from workbench.labs.framework.lab import Lab, Layout, Offer

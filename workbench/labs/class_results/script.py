@@ -2,7 +2,8 @@
 
 import os
 
-from workbench.labs.class_results.displays import POWER, VERDICTS
+from workbench.labs.class_results.displays import POWER
+from workbench.labs.class_results.pages import VERDICTS
 from workbench.labs.class_results.settings import ClassSettings
 
 

@@ -1,0 +1,1 @@
+"""The lecturer's side of a live class, and the results that it draws for her and her students."""

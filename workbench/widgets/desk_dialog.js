@@ -1,0 +1,33 @@
+// A question over the lecturer's screen.
+
+import { add } from "./dom.js";
+
+const DOUBLE_CLICK_MS = 500;
+
+// `choices` maps each button's label to what it does. The buttons wait for a double click to end.
+// Returns a box for any fields.
+export function showDialog(el, heading, text, choices) {
+  el.querySelector(".wb-veil")?.remove();
+  const veil = add(el, "div", { className: "wb-veil" });
+  const form = add(veil, "form", { className: "wb-dialog", role: "dialog", ariaLabel: heading, tabIndex: -1 });
+  add(form, "h2", { textContent: heading });
+  add(form, "p", { textContent: text });
+  const fields = add(form, "div", { className: "wb-fields" });
+  const row = add(form, "div", { className: "wb-actions" });
+  const buttons = Object.entries({ ...choices, Cancel: () => {} }).map(([textContent, act]) => {
+    function onclick() {
+      veil.remove();
+      act();
+    }
+    return add(row, "button", { type: "button", textContent, onclick, disabled: true });
+  });
+  buttons[0].className = "wb-primary";
+  setTimeout(() => buttons.forEach((button) => (button.disabled = false)), DOUBLE_CLICK_MS);
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    buttons[0].click();
+  };
+  form.onkeydown = ({ key }) => key === "Escape" && veil.remove();
+  form.focus();
+  return fields;
+}
