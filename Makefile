@@ -15,7 +15,7 @@ test: .venv/ready-for-tests
 	$(BIN)/pytest -m "not slow" $(IN_PARALLEL) $(OPTIONS)
 
 # Browser tests have time limits, so they run apart from the rest, and only two at a time.
-test-slow: .venv/ready-for-tests
+test-slow: .venv/ready-for-tests .venv/node_modules
 	$(BIN)/pytest -m slow --ignore=tests/browser $(IN_PARALLEL) $(OPTIONS)
 	$(BIN)/pytest tests/browser --numprocesses=2 --dist=loadfile $(OPTIONS)
 
@@ -52,3 +52,7 @@ psychopy: .venv/ready-for-tests
 .venv/ready-for-tests: .venv/installed
 	$(BIN)/pip install --editable '.[dev]'
 	touch $@
+
+# JupyterHub's proxy. Without npm, the one test that needs it is skipped.
+.venv/node_modules: | .venv/installed
+	-npm install --silent --no-save --no-audit --no-fund --prefix .venv configurable-http-proxy@5

@@ -17,6 +17,7 @@ PAGES = {
     "Strategy": ".wb-plot .main-svg",
     "Images": ".wb-gallery canvas",
     "Test: strategy": ".wb-screen form",
+    "Classroom": "form.wb-door",
     "Class results": ".wb-upload button",
 }
 

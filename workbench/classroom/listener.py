@@ -2,13 +2,13 @@
 
 import asyncio
 import errno
+import os
 import socket
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 
 from tornado.httpserver import HTTPServer
-from tornado.netutil import bind_sockets
 from tornado.web import Application
 
 from workbench.classroom.limits import MAX_MESSAGE_BYTES
@@ -34,13 +34,14 @@ class Listener:
         on_stop: Callable[[], None] = lambda: None,
     ) -> None:
         self._on_stop = on_stop
-        sockets = _bound(ip, port, is_required)
-        self.port: int = sockets[0].getsockname()[1]
+        listening = _bound(ip, port, is_required)
+        listening.setblocking(False)
+        self.port: int = listening.getsockname()[1]
         self._stopping = asyncio.Event()
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self._loop = self._runner.get_loop()
         self._thread = threading.Thread(
-            target=self._run, args=(application, sockets), name="workbench-room", daemon=True
+            target=self._run, args=(application, listening), name="workbench-room", daemon=True
         )
         self._thread.start()
 
@@ -54,12 +55,12 @@ class Listener:
             self._loop.call_soon_threadsafe(self._stopping.set)
         self._thread.join()
 
-    def _run(self, application: Application, sockets: list[socket.socket]) -> None:
+    def _run(self, application: Application, listening: socket.socket) -> None:
         with self._runner:
-            self._runner.run(self._serve(application, sockets))
+            self._runner.run(self._serve(application, listening))
         self._on_stop()
 
-    async def _serve(self, application: Application, sockets: list[socket.socket]) -> None:
+    async def _serve(self, application: Application, listening: socket.socket) -> None:
         # No connection is kept: macOS gives a process 256 files, and a room may have more phones than that.
         server = HTTPServer(
             application,
@@ -69,18 +70,19 @@ class Listener:
             idle_connection_timeout=_PATIENCE_SECONDS,
             body_timeout=_PATIENCE_SECONDS,
         )
-        server.add_sockets(sockets)
+        server.add_socket(listening)
         await self._stopping.wait()
         server.stop()
         await server.close_all_connections()
 
 
-def _bound(ip: str, port: int, is_required: bool) -> list[socket.socket]:
+def _bound(ip: str, port: int, is_required: bool) -> socket.socket:
     try:
-        return bind_sockets(port, ip, backlog=_BACKLOG)
+        family = socket.AF_INET6 if ":" in ip else socket.AF_INET
+        return socket.create_server((ip, port), family=family, backlog=_BACKLOG)
     except OSError as error:
         if error.errno == errno.EADDRNOTAVAIL:
             raise ValueError(f"{ip} is not an address of this computer, or is no longer one.") from None
         if is_required or not port:
-            raise ValueError(f"Port {port} cannot be used ({error.strerror}). Choose another.") from None
+            raise ValueError(f"Port {port} cannot be used ({os.strerror(error.errno or 0)}). Choose another.") from None
         return _bound(ip, 0, True)

@@ -13,7 +13,7 @@ import filelock
 from workbench.experiments.procedure import class_key, class_seed
 from workbench.experiments.reading import parse_records
 from workbench.experiments.records import Record, TrialRow, as_lines
-from workbench.experiments.run_files import files_of
+from workbench.experiments.run_files import files_of, whole_rows
 from workbench.experiments.runs import file_name_of
 from workbench.export import unused_name
 from workbench.trial_files.paths import read_bytes
@@ -107,8 +107,8 @@ class Shelf:
                 yield record
 
     def record_in(self, name: str, content: bytes) -> Record:
-        """The run in a file. A last row that a power cut has left unfinished was never acknowledged."""
-        records = parse_records(name, _whole_rows(content))
+        """The run in a file."""
+        records = parse_records(name, whole_rows(content))
         if len(records) != 1 or class_key(records[0].class_code) != class_key(self._class_code):
             raise ValueError(f"{name} is not the file of one run of {self._class_code}.")
         return records[0]
@@ -116,7 +116,7 @@ class Shelf:
     def content_of(self, record: Record) -> bytes:
         """The whole rows of a run's file. If that has gone from the disk, they are written out again from memory."""
         try:
-            return _whole_rows((self.folder / record.file).read_bytes())
+            return whole_rows((self.folder / record.file).read_bytes())
         except FileNotFoundError:
             return as_lines(list(record.rows[0]), record.rows, header=True).encode("utf-8-sig")
 
@@ -153,7 +153,3 @@ class Shelf:
             for name, text in texts.items():
                 archive.writestr(name, text.encode("utf-8-sig"))
         return content.getvalue()
-
-
-def _whole_rows(content: bytes) -> bytes:
-    return content[: content.rfind(b"\n") + 1]

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from workbench.experiments.procedure import Procedure
+from workbench.experiments.reading import procedure_of
 from workbench.experiments.records import TrialRow, as_lines
 from workbench.experiments.runs import Run, new_identity, planned_procedure
 from workbench.simulation.protocols import Task
@@ -30,6 +31,11 @@ class Sitting:
     def key(self) -> str:
         """See `sitting_key`."""
         return sitting_key(self.procedure)
+
+    def prepare(self) -> None:
+        """Simulate the observers that its results will need. Those are of the objects as a file rounds them."""
+        recorded = procedure_of({**self.identity_for("anyone", "person"), **self.procedure.constants()})
+        recorded.prepare(list(recorded.observers))
 
     def identity_for(self, pseudonym: str, source: str) -> TrialRow:
         """That of a new run."""

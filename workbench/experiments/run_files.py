@@ -27,6 +27,9 @@ class RunFile:
         """Go on in a file of this run that holds the start of the text, if there is one."""
         for path in files_of(self._folder, run):
             saved = read_bytes(path)
+            if saved != _encoded(text) and whole_rows(saved) == _encoded(text):
+                saved = whole_rows(saved)
+                os.truncate(path, len(saved))
             if _encoded(text).startswith(saved):
                 self.path = path
                 self._size = len(saved)
@@ -72,6 +75,11 @@ def saved_records(folder: Path, run: str) -> list[Record]:
 def files_of(folder: Path, run: str) -> list[Path]:
     """Those that are named for a run."""
     return sorted(folder.glob(f"*-{file_stem(run)}*.csv"))
+
+
+def whole_rows(content: bytes) -> bytes:
+    """A file without a last row that a power cut has left unfinished. That answer was never acknowledged."""
+    return content[: content.rfind(b"\n") + 1]
 
 
 def _encoded(text: str) -> bytes:

@@ -120,7 +120,9 @@ class WireInquiry(Inquiry):
             return images, Pool(chances, rivals, pairs)
         listed = [scores_of(self.task, decoy, images) for decoy in DECOYS]
         of_decoys = np.concatenate([listed, -Blends(self.task, _BLENDS, rng).distances(images)], dtype=np.float32)
-        picks_true = (1 + preference(of_decoys[:, pairs[:, 0]], of_decoys[:, pairs[:, 1]])) / 2
+        picks_true = np.empty((len(of_decoys), len(pairs)), np.float32)
+        for picks, own in zip(picks_true, of_decoys, strict=True):  # All at once would take 300 MB.
+            picks[:] = (1 + preference(*own[pairs.T])) / 2
         return images, Pool(chances, rivals, pairs, picks_true, _LEAST_DECOY_SHARE)
 
 

@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from workbench.classroom.sittings import Sitting
 from workbench.experiments.outcomes import Outcome
 from workbench.experiments.procedure import Procedure
 from workbench.labs.class_results import pages
@@ -69,7 +70,7 @@ class Projection:
 
     def prepare(self) -> None:
         """Simulate the experiment's observers while the students are still answering."""
-        self._worker.submit("models", _preparing(self._tally.room.sitting.procedure))
+        self._worker.submit("models", _preparing(self._tally.room.sitting))
 
     def follow(self, tab: str, has_names: bool) -> Drawn | None:
         """Start on the result as things stand, and return the latest that is like it."""
@@ -115,8 +116,8 @@ class Projection:
         return page
 
 
-def _preparing(procedure: Procedure) -> Job:
-    procedure.prepare(list(procedure.observers))
+def _preparing(sitting: Sitting) -> Job:
+    sitting.prepare()
     yield 1
 
 

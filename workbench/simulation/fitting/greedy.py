@@ -59,7 +59,7 @@ def most_telling(pool: Pool, count: int) -> Array:
     """The indices of the trials, in an order whose every start is a good design too."""
     overlaps = overlaps_of(pool.chances, pool.rivals)
     overlaps **= np.array([[1 / each.demand] for each in pool.rivals], np.float32)
-    decoys = np.zeros((1, len(pool.parts)), np.float32) if pool.decoys is None else pool.decoys.astype(np.float32)
+    decoys = np.asarray(np.zeros((1, len(pool.parts))) if pool.decoys is None else pool.decoys, np.float32)
     log_bounds = np.zeros(len(overlaps), np.float32)
     passes = np.zeros(len(decoys), np.float32)
     is_used = np.zeros(pool.parts.max() + 1, bool)
