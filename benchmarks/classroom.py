@@ -97,10 +97,8 @@ def lecture(task, tab=None):
                 sizes.append(len(reply.content))
 
             def hurry(student):
-                until = len(choices[student.pseudonym]) - min(
-                    random.randint(*TIMED_TRIALS), student.view["progress"][1]
-                )
-                while len(student.given) < until:
+                left = min(random.randint(*TIMED_TRIALS), student.view["progress"][1])
+                while len(student.given) < len(choices[student.pseudonym]) - left:
                     step(student)
 
             def take_part(student):

@@ -31,7 +31,9 @@ def faults_everywhere(user):
     return {place: found for place, found in faults.items() if found}
 
 
-@pytest.mark.parametrize("page", ["observer", "sweeps", "strategy", "images", "view-complexity", "shadows"])
+@pytest.mark.parametrize(
+    "page", ["observer", "detection", "sweeps", "strategy", "images", "view-complexity", "shadows"]
+)
 def test_a_lab_as_it_opens(app, page):
     assert faults_everywhere(app(page)) == {}
 

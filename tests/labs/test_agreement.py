@@ -12,7 +12,17 @@ from widget_tools import run_code
 import workbench as wb
 from workbench.experiments.runs import Run
 from workbench.export import as_csv
-from workbench.labs import ClassResults, ComplexityLab, ImageLab, ObserverLab, ShadowLab, StrategyLab, SweepLab, states
+from workbench.labs import (
+    ClassResults,
+    ComplexityLab,
+    DetectionLab,
+    ImageLab,
+    ObserverLab,
+    ShadowLab,
+    StrategyLab,
+    SweepLab,
+    states,
+)
 
 WIRES = [wb.Wire.random("irregular"), wb.Wire.random("v-shaped"), wb.Wire.random("irregular", 1)]
 BOX, BALL = trimesh.creation.box([1, 2, 3]), trimesh.creation.icosphere(1, 0.7)
@@ -142,5 +152,11 @@ def test_class_results(opened, tmp_path, monkeypatch):
 )
 def test_the_image_lab(opened, settings):
     lab = opened(ImageLab, **settings)
+    assert_tabs_agree(lab)
+    assert_a_reload_restores(opened, lab)
+
+
+def test_the_detection_lab(opened):
+    lab = opened(DetectionLab, shifts=3, pooling="best", internal_sd=0.1, prior=0.2, miss_cost=3, present=False, seed=2)
     assert_tabs_agree(lab)
     assert_a_reload_restores(opened, lab)

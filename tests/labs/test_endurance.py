@@ -22,6 +22,7 @@ import workbench as wb
 from workbench.labs import (
     ClassResults,
     ComplexityLab,
+    DetectionLab,
     Experiment,
     ImageLab,
     ObserverLab,
@@ -40,6 +41,7 @@ LABS = {
     ObserverLab: {},
     SweepLab: {"trials": 200},
     ComplexityLab: {"max_views": 256},
+    DetectionLab: {},
     ShadowLab: {},
     StrategyLab: {},
     ImageLab: {"letters": "XOT"},

@@ -2,6 +2,7 @@ from .app import App as App
 from .class_results.lab import ClassResults as ClassResults
 from .classroom.lab import Classroom as Classroom
 from .complexity.lab import ComplexityLab as ComplexityLab
+from .detection.lab import DetectionLab as DetectionLab
 from .experiment.lab import Experiment as Experiment
 from .framework.background import in_background as in_background
 from .images.lab import ImageLab as ImageLab

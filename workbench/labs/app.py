@@ -18,6 +18,7 @@ from workbench.widgets.lifetime import close_tree, close_when_cell_reruns
 # Each is looked up when it is chosen, so that opening the app imports only the first.
 PAGES: dict[str, Callable[[], ipywidgets.Box]] = {
     "Observer": lambda: labs.ObserverLab(),
+    "Detection": lambda: labs.DetectionLab(),
     "Sweeps": lambda: labs.SweepLab(),
     "Strategy": lambda: labs.StrategyLab(),
     "Images": lambda: labs.ImageLab(),

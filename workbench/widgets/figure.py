@@ -43,7 +43,7 @@ class LiveFigure(anywidget.AnyWidget):
     stale = traitlets.Bool(True).tag(sync=True)
 
     def __init__(self, on_click: Callable[[ClickedPoint], None] | None = None) -> None:
-        """``on_click`` is given the clicked point's ``x``, ``y`` and ``customdata``."""
+        """``on_click`` is given the clicked point's ``x``, ``y`` and ``customdata``, or a drag's ``x``."""
         super().__init__()
         self._on_click = on_click
         self.add_class("wb-figure")

@@ -64,6 +64,7 @@ export function figureView(el, onClick = () => {}) {
         layout.height = el.clientHeight;
         await Plotly.react(plot, data, layout, PLOT_CONFIG);
         untangle(plot);
+        plot.classList.toggle("wb-draggable", Boolean(layout.meta?.is_draggable));
         if (!listening) {
           plot.on("plotly_click", reportClick);
           listening = true;
@@ -79,6 +80,23 @@ export function figureView(el, onClick = () => {}) {
     const { x, y, customdata } = points[0];
     onClick({ x, y, customdata });
   }
+
+  // A figure whose `meta` asks for it reports the x under the pointer, at most once a frame, while it is dragged.
+  let draggedTo = null;
+  async function reportDrag({ clientX, pointerId, type, isPrimary, button }) {
+    if (!plot.classList.contains("wb-draggable") || !isPrimary) return;
+    if (type === "pointerdown" && button === 0) plot.setPointerCapture(pointerId);
+    if (!plot.hasPointerCapture(pointerId)) return;
+    const isWaiting = draggedTo !== null;
+    draggedTo = clientX;
+    if (isWaiting) return;
+    await nextFrame();
+    const { xaxis } = plot._fullLayout;
+    const pixel = draggedTo - plot.getBoundingClientRect().left - xaxis._offset;
+    draggedTo = null;
+    onClick({ x: xaxis.p2d(Math.min(Math.max(pixel, 0), xaxis._length)) });
+  }
+  for (const type of ["pointerdown", "pointermove"]) plot.addEventListener(type, reportDrag);
 
   function showStale() {
     if (stale || !dirty) plot.classList.toggle("wb-stale", stale);

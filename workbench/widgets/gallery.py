@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import anywidget
+import ipywidgets
 import numpy as np
 import traitlets
 from numpy.typing import NDArray
@@ -43,3 +44,18 @@ class Gallery(anywidget.AnyWidget):
         with self.hold_sync():
             self.pixels = b"".join(tile.image.tobytes() for tile in tiles)
             self.tiles = [{**tile._asdict(), "image": len(tile.image)} for tile in tiles]
+
+
+class Caption(ipywidgets.Label):
+    """A line under a gallery, which a lab can keep up to date like a figure."""
+
+    stale = traitlets.Bool(True)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.add_class("wb-answer")
+        self.observe(lambda change: (self.add_class if change.new else self.remove_class)("wb-stale"), "stale")
+
+    def show(self, text: str) -> None:
+        """Replace the line."""
+        self.value = text

@@ -1,33 +1,34 @@
 """The live lab for any images."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from pathlib import PurePath
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import ipywidgets
 
 from workbench.images.files import passed_over
 from workbench.images.pictures import SUFFIXES
-from workbench.labs.framework.lab import Lab, Layout, Offer
+from workbench.images.task import ImageTask
+from workbench.labs.framework.lab import Layout, Offer
 from workbench.labs.framework.settings import Changes
 from workbench.labs.images import displays as shown
 from workbench.labs.images import sources
 from workbench.labs.images.script import image_script
-from workbench.labs.images.settings import ImageSettings
+from workbench.labs.images.settings import RIVAL_NAMES, ImageSettings
 from workbench.labs.images.sources import GivenImages, Own
+from workbench.labs.self_test import SelfTestLab
+from workbench.simulation.observers import title
+from workbench.simulation.protocols import Observer
 from workbench.widgets import controls
 from workbench.widgets.figure import LiveFigure
 from workbench.widgets.gallery import Gallery
 from workbench.widgets.upload import Upload
 
-if TYPE_CHECKING:
-    from workbench.labs.experiment.lab import Experiment
-
 MAX_UPLOAD = 40_000_000
 _PLAIN = {"exponent": 0.0, "shifts": 0, "noise_sd": 0.15, "tab": shown.PERFORMANCE}
 
 
-class ImageLab(Lab[ImageSettings]):
+class ImageLab(SelfTestLab[ImageSettings]):
     """Watch the ideal observer name letters, Gabors, objects or your own images in noise, and then test yourself.
 
     Every parameter is also a trait: ``lab.shifts = 4`` moves the slider and the plots.
@@ -56,19 +57,8 @@ class ImageLab(Lab[ImageSettings]):
 
     def __init__(self, stimuli: GivenImages = sources.LETTERS, **parameters: object) -> None:
         self._own: Own | None = None
-        self._experiment: Experiment | None = None
-        self._tested: object = None
+        self._own_rival: Observer | None = None
         super().__init__({"stimuli": stimuli, **parameters})
-        self.add_class("wb-plots-first").add_class("wb-images")
-        back = controls.button("← Back to the lab", "Your run is kept", lambda: self.remove_class("wb-testing"))
-        self._test = controls.box("wb-test", back)
-        self.children += (self._test,)
-
-    def close(self) -> None:
-        """Stop its work and free all of its widgets."""
-        if self._experiment:
-            self._experiment.close()
-        super().close()
 
     def _script(self) -> str:
         return image_script(self._settings, self.tab)
@@ -87,16 +77,13 @@ class ImageLab(Lab[ImageSettings]):
         galleries = {"stage": Gallery(), "posterior": Gallery(), "sheet": Gallery(shown.SHEET_COLUMNS)}
         figures = {name: LiveFigure() for name in ("curves", "confusions", "templates")}
         heading = ipywidgets.Label("The ideal's posterior on this trial").add_class("wb-heading")
-        test = controls.button(
-            "Test yourself", "Find your own efficiency on these", lambda: self._attempt(self._begin_test)
-        )
         side = [
             controls.box("wb-night", galleries["stage"], heading, galleries["posterior"]),
             controls.box(
                 "wb-controls",
                 controls.box("wb-row", self._control("stimuli", labelled=False), self._control("shown")),
                 *map(self._control, ("contrast", "noise_sd", "exponent", "shifts")),
-                controls.box("wb-row", self._new_noise_button(), test),
+                controls.box("wb-row", self._new_noise_button(), self._test_button()),
             ),
         ]
         pair = controls.box("wb-pair", figures["curves"], figures["confusions"])
@@ -124,7 +111,9 @@ class ImageLab(Lab[ImageSettings]):
 
     def _offers(self, settings: ImageSettings) -> Mapping[str, Offer]:
         own = {"Your images": self._own} if self._own else {}
+        own_rival = {f"Yours: {title(self._own_rival)}": self._own_rival} if self._own_rival else {}
         return {
+            "rival": Offer({**RIVAL_NAMES, **own_rival}, settings.rival),
             "stimuli": Offer({**sources.SETS, **own}, settings.stimuli),
             "shown": Offer({name: index for index, name in enumerate(settings.base.classes)}, settings.shown),
         }
@@ -132,6 +121,8 @@ class ImageLab(Lab[ImageSettings]):
     def _show_settings(self, old: ImageSettings | None, new: ImageSettings) -> None:
         if isinstance(new.stimuli, Own):
             self._own = new.stimuli
+        if not isinstance(new.rival, str):
+            self._own_rival = new.rival
         self._field.show(new.letters if new.stimuli == sources.LETTERS else "")
         super()._show_settings(old, new)
 
@@ -146,18 +137,6 @@ class ImageLab(Lab[ImageSettings]):
         self.update(stimuli=Own(files=tuple(images.items())))
         self._footer.notice = strays.strip()
 
-    def _begin_test(self) -> None:
-        """A run goes on where it was, if the task is still the same."""
-        # It brings pandas, which the lab's first picture can do without.
-        from workbench.labs.experiment.lab import Experiment
-
+    def _to_test(self) -> tuple[ImageTask, Hashable]:
         settings = self._settings
-        wanted = settings.reading, settings.exponent, settings.shifts, settings.noise_sd
-        if wanted != self._tested:
-            experiment = Experiment(settings.task)
-            if self._experiment:
-                self._experiment.close()
-            self._experiment = experiment
-            self._tested = wanted
-            self._test.children = self._test.children[0], experiment
-        self.add_class("wb-testing")
+        return settings.task, (settings.reading, settings.exponent, settings.shifts, settings.noise_sd)

@@ -13,10 +13,11 @@ from workbench.labs.framework.settings import SEED, Changes, LabSettings
 from workbench.labs.images import sources
 from workbench.labs.images.sources import Own, Source
 from workbench.parameters import borrowed, declared_as, parameter
-from workbench.simulation.observers import title
+from workbench.simulation.observers import check_observer, title
 from workbench.simulation.protocols import Observer
 
 CONTRASTS = (0.005, 1.0)
+RIVAL_NAMES = {title(observer): name for name, observer in live.RIVALS.items()}
 _MOST_HYPOTHESES = 30_000
 _LONGEST_TEXT = 200
 
@@ -26,6 +27,10 @@ def _checked_text(name: str, text: object) -> str:
         raise TypeError(f"{name} must be text, such as 'ABC', not {text!r:.40}.")
     checks.integer("The number of letters", len(text), 0, _LONGEST_TEXT)
     return text
+
+
+def _checked_rival(name: str, given: object) -> object:
+    return checks.choice(name, given, live.RIVALS) if isinstance(given, str) else check_observer(given)
 
 
 @dataclass(frozen=True)
@@ -58,11 +63,12 @@ class ImageSettings(LabSettings):
         slider=(0.0, MAX_EXPONENT),
     )
     shifts: int = borrowed(ImageTask, "shifts")
-    rival: str = parameter(
+    rival: str | Observer = parameter(
         "simulated person",
         "Compare",
-        "The observer whose curve is drawn beside the ideal's.",
-        options={title(observer): name for name, observer in live.RIVALS.items()},
+        "The observer whose curve is drawn beside the ideal's. Give one of your own, or a name.",
+        check=_checked_rival,
+        options=RIVAL_NAMES,
     )
     background: str = parameter(
         "auto",
@@ -98,12 +104,13 @@ class ImageSettings(LabSettings):
     @property
     def observer(self) -> Observer:
         """The rival."""
-        return live.RIVALS[self.rival]
+        return live.RIVALS[self.rival] if isinstance(self.rival, str) else self.rival
 
     @property
     def rivals_noise_sd(self) -> float:
-        """Only a person's curve of SNRs depends on the noise σ."""
-        return self.noise_sd if isinstance(self.observer, NoisyViewer) else self.base.noise_sd
+        """Of our observers, only a person's curve of SNRs depends on the noise σ."""
+        may_depend = isinstance(self.observer, NoisyViewer) or not isinstance(self.rival, str)
+        return self.noise_sd if may_depend else self.base.noise_sd
 
     def changed(self, changes: Changes) -> Self:
         """Typing letters shows them. The class on the stage stays, if it is still there."""

@@ -1,0 +1,1 @@
+"""The lab of one signal in noise."""
