@@ -72,6 +72,7 @@ def test_a_class_with_no_notebook(server, phones, tmp_path):
             lectern.sees(NAMES[0])
             lectern.press("Close the room…")
             assert len(zipfile.ZipFile(lectern.download("Download all, and close")).namelist()) == 4
+            lectern.sees("The room is closed")
             expect(owl.screen).to_contain_text("The room is closed")
     with owl.page.expect_download() as download:
         owl.page.get_by_role("button", name="Download my trials").tap()
@@ -138,4 +139,4 @@ def test_the_apps_room_goes_on_after_a_reload(app):
     lectern.sees("0 joined")
     lectern.press("Close the room…")
     lectern.press("Close")
-    lectern.sees("Nothing is listening yet")
+    lectern.sees("Nothing listens until")

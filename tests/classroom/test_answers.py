@@ -189,3 +189,36 @@ def test_one_students_flood_is_refused_and_her_neighbour_at_that_address_is_not(
     eve, ann = (Student(desk.link, name).join() for name in ("eve", "ann"))
     assert any(eve.ask("screen", {}).status == 429 for _ in range(20 * BURST))
     assert ann.ask("screen", {}).status == 200
+
+
+def test_removing_one_run_leaves_her_others(room):
+    desk = room()
+    bob = Student(desk.link, "bob").join().answer(2)
+    left_at = bob.view
+    desk.move("wires", 4)
+    bob.step()
+    desk.room.remove(bob.answer(1).view["run"])
+    assert bob.step().json["step"][1] == 0
+    desk.move("shadows", 4)
+    assert (bob.ask("screen", {}).json, len(desk.room.entries())) == (left_at, 1)
+    assert {each.choice: each.trials for each in desk.menu.offers()}["wires"] == 4
+
+
+def test_a_room_that_is_opened_again_keeps_its_numbers_and_its_pseudonyms(room):
+    desk = room()
+    for name in "cab":
+        Student(desk.link, name).join().finish()
+    desk.close_room()
+    desk.open()
+    assert [(entry.number, entry.pseudonym) for entry in desk.room.entries()] == [(1, "c"), (2, "a"), (3, "b")]
+    assert Student(desk.link, "").ask("join", {"pseudonym": "a"}).status == 409
+
+
+def test_the_lecturer_sees_a_student_study(room):
+    desk = room("wires")
+    ann, shares = Student(desk.link, "ann").join(), []
+    while not ann.view["progress"][0]:
+        shares.append(desk.room.entries()[0].prepared)
+        ann.step()
+    assert (shares[0], shares[-1], shares) == (0, 1, sorted(shares))
+    assert 0 < shares[1] < 0.1

@@ -232,3 +232,10 @@ def test_a_bad_request_names_its_cause_and_changes_nothing(room, message, cause)
     with pytest.raises(ValueError, match=cause):
         carry_out(desk, message)
     assert state_of(desk) == before
+
+
+def test_a_lab_with_no_class_code_finds_the_room_that_was_left_open(room, tmp_path):
+    room(code="Mine").leave()
+    lab = Classroom(folder=tmp_path)
+    assert [lab._screen.state[name] for name in ("class_code", "choice", "was_left_open")] == ["Mine", "shadows", True]
+    lab.close()

@@ -22,13 +22,17 @@ CLOSED = "The room is closed."
 
 
 class Entry(NamedTuple):
-    """How far one student has got in the sitting. ``number`` stands for her on the projector."""
+    """How far one student has got in the sitting.
+
+    ``number`` stands for her on the projector, and ``prepared`` is her share of the pages and the practice.
+    """
 
     run: str
     number: int
     pseudonym: str
     done: int
     trials: int
+    prepared: float
 
 
 class Room:
@@ -115,15 +119,18 @@ class Room:
             self._store()
 
     def remove(self, run: str) -> None:
-        """Set a run's file aside, and end its student's seat."""
+        """Set a run's file aside. Its student's seat ends, unless she has answered in another sitting too."""
         with self._holding():
             with self._lock:
-                hers = {digest: seat for digest, seat in self._seats.items() if run in _run_ids(seat)}
-                self._seats = {digest: seat for digest, seat in self._seats.items() if digest not in hers}
-                self._store()
-            for seat in hers.values():
-                with seat.lock:
-                    seat.is_removed = True
+                hers = [seat for seat in self._seats.values() if run in _run_ids(seat)]
+                for seat in hers:
+                    seat.runs = {key: identity for key, identity in seat.runs.items() if identity["run"] != run}
+                    seat.is_removed = not any(map(self.register.get, _run_ids(seat)))
+                self._seats = {digest: seat for digest, seat in self._seats.items() if not seat.is_removed}
+                self._seat_everyone()
+            for seat in hers:
+                with seat.lock:  # An answer that is being written is finished first.
+                    seat.run = None
             self.shelf.set_aside(run)
             self.register.drop(run)
 
@@ -138,14 +145,14 @@ class Room:
         """The sitting's runs, and the students who have not answered yet, in the order of joining."""
         with self._lock:
             key = self.sitting.key
-            waiting = [seat.runs[key] for seat in self._seats.values()]
-        counts = {row["run"]: (row, 0) for row in waiting}
+            counts = {seat.runs[key]["run"]: (seat.runs[key], 0) for seat in self._seats.values()}
+            prepared = {run.id: run.prepared for seat in self._seats.values() if (run := seat.run)}
         for record in self.register.of_sitting(key):
             counts[record.run] = record.rows[0], max(len(record.rows) - self.sitting.procedure.practice, 0)
-        entries = (
-            Entry(run, self.register.number_of(row["pseudonym"]), row["pseudonym"], done, int(row["trials"]))
-            for run, (row, done) in counts.items()
-        )
+        entries = []
+        for run, (row, done) in counts.items():
+            number = self.register.number_of(row["pseudonym"])
+            entries.append(Entry(run, number, row["pseudonym"], done, int(row["trials"]), prepared.get(run, 0)))
         return sorted(entries, key=lambda entry: entry.number)
 
     # What a student does.
@@ -163,7 +170,7 @@ class Room:
                 return self._seats[digest]
             if len(self._seats) >= MAX_STUDENTS:
                 raise Refused(HTTPStatus.CONFLICT, f"The room is full: it has {MAX_STUDENTS} students.")
-            if any(seat.pseudonym.casefold() == pseudonym.casefold() for seat in self._seats.values()):
+            if any(entry.pseudonym.casefold() == pseudonym.casefold() for entry in self.entries()):
                 raise Refused(HTTPStatus.CONFLICT, "Someone here has that pseudonym. Choose another.")
             seat = Seat(pseudonym, source, {self.sitting.key: self.sitting.identity_for(pseudonym, source)})
             self._seats[digest] = seat
@@ -184,8 +191,6 @@ class Room:
         """Her run in this sitting. The block ends without an error only if all of her answers are on the disk."""
         with seat.lock:
             self._check_open()
-            if seat.is_removed:
-                raise Refused(HTTPStatus.FORBIDDEN, "Your lecturer has removed that run.")
             try:
                 run = self._loaded(seat)
                 if run.unsaved:
@@ -217,6 +222,8 @@ class Room:
 
     def _loaded(self, seat: Seat) -> Run:
         with self._lock:
+            if seat.is_removed:
+                raise Refused(HTTPStatus.FORBIDDEN, "Your lecturer has removed that run.")
             sitting = self.sitting
             identity = seat.runs[sitting.key]
         if seat.run is None or seat.run.id != identity["run"]:
@@ -226,7 +233,7 @@ class Room:
         return seat.run
 
     def _take_up(self, stored: StoredRoom | None) -> None:
-        self.register = Register(self.shelf.records(), stored["pseudonyms"] if stored else ())
+        self.register = Register(self.shelf.records(), stored["pseudonyms"] if stored else self.register.pseudonyms)
         if stored is None:
             self.key = keys.new_room_key()
             self.lecturer_key = keys.new_secret()
@@ -254,6 +261,7 @@ class Room:
             return
         self.shelf.store(
             StoredRoom(
+                class_code=self.sitting.class_code,
                 key=self.key,
                 lecturer_key=self.lecturer_key,
                 ip=self.ip,

@@ -4,7 +4,7 @@ import io
 import json
 import os
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TypedDict
 
@@ -37,6 +37,7 @@ class StoredSeat(TypedDict):
 class StoredRoom(TypedDict):
     """It is on the disk for as long as the room is open. Seats are under the digests of their secrets."""
 
+    class_code: str
     key: str
     lecturer_key: str
     ip: str
@@ -46,6 +47,22 @@ class StoredRoom(TypedDict):
     revealed: bool
     pseudonyms: list[str]
     seats: dict[str, StoredSeat]
+
+
+def class_left_open(folders: Iterable[Path]) -> str | None:
+    """The class code of the room among these that was used last and never closed."""
+    states = sorted((path for folder in folders for path in folder.glob(".room-*.json")), key=os.path.getmtime)
+    return _stored_in(states[-1])["class_code"] if states else None
+
+
+def _stored_in(path: Path) -> StoredRoom:
+    try:
+        found = json.loads(path.read_bytes())
+    except ValueError:
+        found = None
+    if not isinstance(found, dict) or found.get("format") != FORMAT:
+        raise ValueError(f"{path} is damaged or from a later version. Delete it: it holds no answers.")
+    return found["room"]
 
 
 class Shelf:
@@ -64,7 +81,8 @@ class Shelf:
             self._lock.acquire(timeout=0)
         except filelock.Timeout:
             raise InUse(
-                f"The room {self._class_code} is open in another notebook, tab or terminal. Use it there, or stop that."
+                f"The room {self._class_code} is open in another notebook, tab or terminal. "
+                "Use it there, or stop that. A tab of the app that has gone lets go of it within two minutes."
             ) from None
 
     def let_go(self) -> None:
@@ -74,14 +92,9 @@ class Shelf:
     def stored(self) -> StoredRoom | None:
         """The room, if it was left open."""
         try:
-            found = json.loads(self._state.read_bytes())
+            return _stored_in(self._state)
         except FileNotFoundError:
             return None
-        except ValueError:
-            found = None
-        if not isinstance(found, dict) or found.get("format") != FORMAT:
-            raise ValueError(f"{self._state} is damaged or from a later version. Delete it: it holds no answers.")
-        return found["room"]
 
     def store(self, room: StoredRoom) -> None:
         """It is on the disk, whole and readable by this user alone, before this returns."""

@@ -66,6 +66,8 @@ def _opening(desk: Desk, lecturers_link: str, goes_on: bool) -> str:
         f"The room {'goes on with' if goes_on else 'is on'} the {procedure.name} test, of {procedure.trials} trials.",
         desk.reach.exposes,
     ]
+    if goes_on:
+        lines.append("It was left open, so --task and --trials do not move it. Use “Change test…” on your page.")
     if desk.reach == THIS_COMPUTER:
         lines.append("To let the room's network in, choose it on your page, or run this with --ip=lan.")
     lines.append("This is a rehearsal: nothing is kept." if desk.is_rehearsal else f"Files: {desk.room.shelf.folder}")

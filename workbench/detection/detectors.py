@@ -80,7 +80,7 @@ class Detector(Declared):
     )
     shifts: int = parameter(
         0,
-        "Place unknown by ± (px)",
+        "Unknown place ± px",
         "The signal is moved by up to this many whole pixels, down or up and across.",
         limits=(0, places.MOST_SHIFTS),
         slider=(0, places.MOST_SHIFTS),

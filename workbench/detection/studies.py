@@ -14,7 +14,7 @@ from workbench.numerics import Array
 Columns = dict[str, Array]
 
 _SNRS = np.geomspace(0.03, 300, 25)
-_FEW_SNRS = _SNRS[::2]
+_FEW_SNRS = np.geomspace(0.1, 150, 16)
 _NOISE_SDS = np.array([0.02, 0.15, 0.3])
 _SHIFTS = np.array([0, 1, 2, 4, 8, places.MOST_SHIFTS])
 

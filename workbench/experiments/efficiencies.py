@@ -11,6 +11,7 @@ from scipy import stats
 
 from workbench.experiments.outcomes import Pooled
 from workbench.numerics import Array
+from workbench.psychophysics.efficiencies import in_percent
 from workbench.psychophysics.estimate import Estimate
 from workbench.psychophysics.summaries import mean_of
 
@@ -102,4 +103,4 @@ class Efficiencies(Pooled):
 def with_interval(efficiency: Estimate) -> str:
     """An efficiency in percent."""
     low, high = efficiency.interval
-    return f"{efficiency:.1%} (95% interval {low:.1%} to {high:.1%})"
+    return f"{in_percent(efficiency, 1)} (95% interval {in_percent(low, 1)} to {in_percent(high, 1)})"

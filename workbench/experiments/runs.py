@@ -37,6 +37,7 @@ class Run:
         self.rows = list(rows)
         self._constants = {**identity, **procedure.constants(), "software": __version__, "format": FORMAT}
         self._pages = [] if rows or folder is None else procedure.introduction()
+        self._opening_pages = len(self._pages)
         for row in self.rows:
             if row["phase"] == "test" and row["correct"] is not None:
                 procedure.learn(row)
@@ -132,6 +133,13 @@ class Run:
     def pages_left(self) -> int:
         """The pages to be read before the next trial."""
         return len(self._pages)
+
+    @property
+    def prepared(self) -> float:
+        """The share of the opening pages and the practice that is behind her."""
+        read = self._opening_pages if self.rows else self._opening_pages - len(self._pages)
+        whole = self._opening_pages + self._procedure.practice
+        return min((read + len(self.rows)) / whole, 1) if whole else 1
 
     @property
     def responses(self) -> list[str]:

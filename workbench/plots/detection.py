@@ -91,7 +91,7 @@ def costs(evidence: Evidence, criterion: float, stakes: Stakes) -> Figure:
 def intervals(evidence: Evidence, seed: int) -> Figure:
     """Some two-interval trials. Above the diagonal, the interval with the signal has more evidence."""
     absent, present = evidence.pairs(_PAIRS, seed)
-    reach = _reach(evidence, 0)
+    reach = style.round_up(max(evidence.reach, 1e-9))
     is_right = present > absent
     right = {"color": style.INK, "size": 4, "opacity": 0.55}
     wrong = {"color": _OBSERVER, "size": 7, "symbol": "x"}
@@ -148,7 +148,7 @@ def equivalent_noise(found: Columns, detector: Detector) -> Figure:
     if detector.internal_sd and detector.evidence is None and np.isfinite(own).all():
         data += [
             style.line([left, variances[0]], [0, own[0]], _OBSERVER, 1, "dot"),
-            style.labels([left], [0], ["−σₑ²"], _OBSERVER, "top center"),
+            style.labels([left], [0], ["   −σₑ²"], _OBSERVER, "top right"),
         ]
     room = 0.08 * (variances[-1] - left)
     return style.figure(
@@ -169,7 +169,7 @@ def place_map(trial: Trial, shifts: int) -> Figure:
         "y": steps,
         "z": trial.log_ratios.astype(float).round(2).tolist(),
         "colorscale": style.DARK_TO_LIGHT,
-        "colorbar": style.colour_bar("Log likelihood ratio"),
+        "colorbar": style.colour_bar("Log likelihood ratio") | {"len": 0.6},
         "hovertemplate": "%{z:.1f}<extra></extra>",
     }
     edge = shifts + 0.5

@@ -13,6 +13,7 @@ from workbench.experiments.staircases import Thresholds
 from workbench.experiments.strategies import Choices, Strategies
 from workbench.plots import performance, shadows, strategies, style
 from workbench.plots.style import Figure, Trace
+from workbench.psychophysics.efficiencies import in_percent
 from workbench.psychophysics.estimate import Estimate
 from workbench.shadows.experiment import SeenInDepth, ShadowClass
 from workbench.simulation.fitting.evidence import Finding
@@ -86,7 +87,7 @@ def _(found: Efficiencies) -> Figure:
         mean = found.mean[name]
         side = place + (0.25 if place else -0.25)
         dots = {"marker": {"color": colour, "size": 5, "opacity": 0.7}, "text": names}
-        words = f"  <b>{mean:.0%}</b>  "
+        words = f"  <b>{in_percent(mean)}</b>  "
         data += [
             style.scatter(
                 x[place], percents[place], "markers", hovertemplate="%{text}: %{y:.0f}%<extra></extra>", **dots

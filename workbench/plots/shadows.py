@@ -143,7 +143,7 @@ def seen_in_depth(found: ShadowClass, label: str, only: SeenInDepth | None = Non
         "y": style.numbers(everyone.mean(axis=0)),
         "marker": {"color": style.faint(style.SOFT, 0.45)},
     }
-    marker = {"color": style.INK, "size": 4 if only is None else 10}
+    marker = {"color": style.INK, "size": 6 if only is None else 10}
     dots = style.scatter(np.add(places, spread), shares, "markers", marker=marker, cliponaxis=False)
     ticks = [f"{each.source.capitalize()},<br>{each.light}" for each in CONDITIONS.values()]
     return style.figure(

@@ -125,3 +125,11 @@ def _signal(name: str, threshold: Estimate, axis: Axis) -> Estimate:
             "there is no signal below that."
         )
     return threshold.map(lambda level: axis.signal(max(level, axis.floor)))
+
+
+def in_percent(ratio: float | Estimate, decimals: int = 0) -> str:
+    """An efficiency in words. A small one gets the digits that keep it from reading as nothing."""
+    percents = 100 * float(ratio)
+    if 0 < percents < 1:
+        decimals = max(decimals, -math.floor(math.log10(percents)))
+    return f"{percents:.{decimals}f}%"

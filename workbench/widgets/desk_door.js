@@ -47,8 +47,8 @@ export function setUpForm(parent, act) {
     showReach(state);
     open.textContent = state.was_left_open ? "Reopen the room" : "Open the room";
     note.textContent = state.was_left_open
-      ? "This room was left open. Reopen it, and everyone goes on at her own trial."
-      : "Nothing is listening yet.";
+      ? "Reopen it, and everyone goes on at her own trial."
+      : "Nothing listens until you open the room.";
   };
 }
 

@@ -38,23 +38,18 @@ const reasonFor = (error) => (error.status === 404 ? WRONG_KEY : SILENT);
 async function showReplyTo(route, message) {
   const mine = ++asked;
   const reply = asJson(await request(route, { ...message, seen }));
-  isClosed ||= !reply.state.is_open;
-  if (isClosed) return showClosed(reply.state);
-  if (mine < shown) return;
+  if (isClosed || (mine < shown && reply.state.is_open)) return;
+  isClosed = !reply.state.is_open;
   shown = mine;
   if ("figure" in reply) {
     figure = reply.figure;
     seen = reply.version;
   }
   el.hidden = false;
-  notice.hidden = true;
+  el.classList.toggle("wb-ended", isClosed);
+  notice.hidden = !isClosed;
+  notice.textContent = "The room is closed.";
   desk.show(reply.state, figure);
-}
-
-function showClosed({ runs, folder }) {
-  el.hidden = true;
-  notice.hidden = false;
-  notice.textContent = `The room is closed.${runs ? ` Its trial files are in ${folder}` : ""}`;
 }
 
 async function send(message) {

@@ -22,7 +22,7 @@ function askAbout(el, { run, name, done, trials, flag, counted }, act) {
   if (flag && !counted) choices["Count it anyway"] = count(true);
   choices["Remove this run"] = () => act({ action: "remove", run });
   const flagged = flag ? `It is flagged as ${flag}. ` : "";
-  const text = `${flagged}Removing it frees the seat, and moves the run's file to the folder “removed”.`;
+  const text = `${flagged}Removing it moves its file to the folder “removed”. The student has to start this test again.`;
   showDialog(el, `${name}: ${done} of ${trials} trials`, text, choices);
 }
 
@@ -41,7 +41,7 @@ export function studentList(parent, el, act) {
       tiles.delete(run);
     }
     students.forEach((student, index) => {
-      const { run, name, done, trials, flag, counted } = student;
+      const { run, name, done, trials, prepared, flag, counted } = student;
       if (!tiles.has(run)) tiles.set(run, document.createElement("button"));
       const tile = tiles.get(run);
       if (grid.children[index] !== tile) grid.insertBefore(tile, grid.children[index] ?? null);
@@ -50,6 +50,7 @@ export function studentList(parent, el, act) {
       if (tile.textContent !== mark + name) tile.textContent = mark + name;
       tile.title = `${name}: ${done} of ${trials}${isLeftOut ? `, left out as ${flag}` : ""}`;
       tile.style.setProperty("--wb-done", `${(100 * done) / trials}%`);
+      tile.style.setProperty("--wb-prepared", `${done ? 100 : 100 * prepared}%`);
       tile.onclick = () => askAbout(el, student, act);
     });
     grid.classList.toggle("wb-many", students.length > MANY);

@@ -11,7 +11,7 @@ function stillAnswering({ students }) {
 }
 
 function askToMove(el, state, act) {
-  const text = `${stillAnswering(state)}Every phone turns to the new test. A run goes on if the room comes back to it.`;
+  const text = `${stillAnswering(state)}Each phone turns to the new test. A run goes on if the room comes back to it.`;
   const move = () => act({ action: "move", ...fields.values() });
   const fields = experimentFields(showDialog(el, "Move the room", text, { Move: move }));
   fields.show(state);

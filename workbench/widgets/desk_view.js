@@ -13,9 +13,11 @@ import { fit } from "./lab_fit.js";
 function sentenceFor(state) {
   if (state.tab) return state.sentence || "Working out the class's result…";
   if (state.is_rehearsal) return "These students are simulated, and nothing is kept. Try everything, and join them.";
+  if (state.was_left_open) return "This room was never closed. It has stopped, or is open somewhere else.";
   if (!state.is_open && state.runs) return `The room is not open. The class's trial files are in ${state.folder}`;
   if (!state.is_open) return `Up to ${state.most_students} students can join. Each answer is saved as it is given.`;
-  if (state.revealed) return "The class's result is revealed, in the tabs above and on the phones.";
+  if (state.revealed) return "Results are revealed. A run marked ⚑ is left out: click it to see why, or to count it.";
+  if (state.is_local) return "Only this computer can join. To let phones in, choose a network under “Who can join”.";
   return "Scan the code, or type the address. The class's result stays hidden until it is revealed.";
 }
 

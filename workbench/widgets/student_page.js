@@ -16,7 +16,7 @@ const CLOSED = 410;
 const WAITING =
   "The room is not answering. Nothing is lost, and this page keeps trying. " +
   "If your lecturer has closed the room, you can leave.";
-const MOVED = "Your lecturer has moved the room to another test.";
+const MOVED = "Your lecturer has changed the test, or started your run again.";
 
 const main = document.querySelector("main");
 main.replaceChildren();
@@ -90,6 +90,7 @@ function leave(typed = "") {
   result.clear();
   say("");
   showStart(typed);
+  fetchAbout();
 }
 
 function showStart(typed = "") {
@@ -126,6 +127,8 @@ function takeSeat(taken) {
   keepSeat(seat);
   setCurrentSeat(seat);
   say("");
+  const button = screen.body.querySelector("form button");
+  if (button) button.textContent = "Joining…";
   if (!seat.step) showReplyTo("join", { pseudonym: seat.pseudonym }, true);
   else if (seat.pending) showReplyTo("answer", seat.pending, true);
   else showReplyTo("screen", { step: seat.step }, true);
@@ -148,7 +151,7 @@ async function showReplyTo(route, message, isFirst = false) {
   if (hasMoved) say(MOVED);
   else if (document.querySelector(".wb-screen-alert").textContent === MOVED) say("");
   screen.show(view, pixels, {
-    label: `${view.pseudonym} · Student ${view.student}`,
+    label: `Student ${view.student} · ${view.pseudonym}`,
     pauseFirst: isFirst || hasMoved || reply.hasWaited,
     takeFocus: isFirst || hasMoved,
   });
@@ -180,14 +183,19 @@ function fetchLibrary() {
   asking.then(receiveLibrary, () => (hasLibrary = false));
 }
 
-async function begin() {
-  screen.showNoRun();
+// The room may have moved since the page was loaded.
+async function fetchAbout() {
   const reply = await request("about");
-  if (!reply) return;
+  if (!reply) return false;
   about = asJson(reply.bytes);
   document.title = `${about.class_code}: take the test`;
+  if (screen.body.querySelector("form")) screen.body.querySelector("h2").textContent = about.title;
+  return true;
+}
+
+screen.showNoRun();
+if (await fetchAbout()) {
   const saved = currentSeat();
   if (saved) takeSeat(saved);
   else showStart();
 }
-begin();

@@ -4,7 +4,7 @@ import { add } from "./dom.js";
 import { saveText } from "./downloads.js";
 import { figureView } from "./figure_view.js";
 
-function section(el, heading) {
+function section(el, heading, comesIntoView = false) {
   const box = add(el, "section", { className: "wb-result" });
   add(box, "h3", { textContent: heading });
   const sentence = add(box, "p");
@@ -13,6 +13,9 @@ function section(el, heading) {
 
   function show({ sentence: text, figures: specs }) {
     sentence.textContent = text;
+    if (comesIntoView && specs.length && !figures.length) {
+      requestAnimationFrame(() => box.scrollIntoView({ behavior: "smooth" }));
+    }
     while (figures.length < specs.length) {
       const frame = add(row, "div", { className: "wb-figure" });
       figures.push({ frame, view: figureView(frame) });
@@ -29,7 +32,7 @@ function section(el, heading) {
 export function resultView(el) {
   const files = add(el, "div", { className: "wb-files" });
   const showOwn = section(el, "Your result");
-  const showClass = section(el, "The class's result");
+  const showClass = section(el, "The class's result", true);
 
   function show(reply) {
     if (reply.own) showOwn(reply.own);

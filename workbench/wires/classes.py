@@ -8,6 +8,7 @@ from scipy import stats
 
 from workbench.experiments.efficiencies import Efficiencies, Reference
 from workbench.numerics import Array
+from workbench.psychophysics.efficiencies import in_percent
 from workbench.psychophysics.estimate import Z_95, Estimate
 from workbench.psychophysics.statistics import Significance
 from workbench.wires.observers.catalogue import BEST_2D, CONTROL
@@ -52,16 +53,15 @@ class WireEfficiencies(Efficiencies):
 
     def sentence(self, label: str) -> str:
         test = f" ({self.gain})" if self.gain else ""
-        return (
-            f"{label}: {self.mean['learned']:.0%} on learned views and {self.mean['novel']:.0%} on novel ones{test}. "
-            f"{self.on_2d('they reach')}"
-        )
+        learned, novel = (in_percent(self.mean[views]) for views in ("learned", "novel"))
+        return f"{label}: {learned} on learned views and {novel} on novel ones{test}. {self.on_2d('they reach')}"
 
     def on_2d(self, who_reaches: str) -> str:
         """Only beating the best 2D observer rules the others out, and failing to rules nothing out."""
         found = self.against_best_2d
         low, high = found.interval
-        start = f"On novel views {who_reaches} {found:.0%} ({low:.0%} to {high:.0%}) of the best 2D observer tried"
+        share = f"{in_percent(found)} ({in_percent(low)} to {in_percent(high)})"
+        start = f"On novel views {who_reaches} {share} of the best 2D observer tried"
         if low > 1:
             return f"{start}, so none of the 2D observers tried could do this."
-        return f"{start}. That is not clearly over 100%, so it does not tell 2D from 3D."
+        return f"{start}. Short of a clear 100%, that does not tell 2D from 3D."

@@ -12,6 +12,7 @@ from workbench.experiments.screens import SIDES, Question, Responder, Screen
 from workbench.experiments.staircases import StaircaseProcedure, Thresholds, ranged
 from workbench.numerics import Array
 from workbench.psychophysics.axes import DistractorNoise
+from workbench.psychophysics.efficiencies import in_percent
 from workbench.psychophysics.estimate import Estimate
 from workbench.psychophysics.quest import Quest
 from workbench.simulation.asking import begin_run
@@ -188,7 +189,7 @@ class WireProcedure(StaircaseProcedure):
             "Your threshold is how distorted the wrong wire must be for you to be right 75% of the time, so lower is "
             f"better: {learned} cm on the views that you studied (“learned”), and {novel} cm on new ones (“novel”). "
             "Efficiency sets that against a model's, and 100% is as good as the model. Against one that knows the wire "
-            f"in 3D, yours is {ideal.mean['learned']:.0%} and {ideal.mean['novel']:.0%}. {ideal.on_2d('you reach')} "
+            f"in 3D, yours is {' and '.join(map(in_percent, ideal.mean.values()))}. {ideal.on_2d('you reach')} "
             "One run says little: the ranges in brackets are 95% intervals."
         )
 

@@ -22,6 +22,8 @@ from workbench.labs.classroom.projection import Drawn, Projection, tabs_of
 from workbench.labs.classroom.tally import Tally
 from workbench.simulation.protocols import Task
 
+USUAL_FOLDER = Path("trial-files")
+
 
 class Desk:
     """The arguments are those of `Classroom`. Whoever calls it from a second thread holds ``lock``.
@@ -54,7 +56,7 @@ class Desk:
         self.reach = self.reaches()[0]
         self._port = None if port is None else checks.integer("port", port, 0, 65535)
         self._folder = folder
-        self._usual_folder = Path("trial-files").resolve()
+        self._usual_folder = USUAL_FOLDER.resolve()
         self._host: Host | None = None
         self._rehearsal: Rehearsal | None = None
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
@@ -89,8 +91,8 @@ class Desk:
     def move(self, task: str | Task, trials: int | None) -> None:
         """Put the room on another experiment."""
         sitting = self.menu.sitting(self.room.sitting.class_code, task, trials)
-        self.menu.choice_of(task)
         self.room.move(sitting)
+        self.menu.remember(sitting)
         if self.room.is_open:
             self.projection.prepare()
 
@@ -209,6 +211,7 @@ class Desk:
 
     def _sit_at(self, room: Room) -> None:
         self.room = room
+        self.menu.remember(room.sitting)
         self.tally = Tally(room)
         self.projection = Projection(self.tally)
         self.was_left_open = room.shelf.stored() is not None

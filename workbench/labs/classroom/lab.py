@@ -10,10 +10,10 @@ import pandas as pd
 
 from workbench.classroom import relays
 from workbench.classroom.reaches import as_asked, on_a_hub
-from workbench.classroom.shelves import InUse
+from workbench.classroom.shelves import InUse, class_left_open
 from workbench.experiments.procedure import class_key
 from workbench.labs.classroom.copies import Copier
-from workbench.labs.classroom.desk import Desk
+from workbench.labs.classroom.desk import USUAL_FOLDER, Desk
 from workbench.labs.classroom.messages import Message, carry_out, state_of, worded
 from workbench.simulation.protocols import Task
 from workbench.widgets.desk import DeskScreen, Reply
@@ -36,7 +36,8 @@ class Classroom(ipywidgets.Box):
     Parameters
     ----------
     class_code
-        It gives everyone the same object, and names the folder. By default it is today's date.
+        It gives everyone the same object, and names the folder. By default it is that of a room which was left
+        open, or else today's date.
     task, kind, trials
         As in `Experiment`. A room that was left open goes on with the experiment that it was on.
     folder
@@ -69,11 +70,12 @@ class Classroom(ipywidgets.Box):
         address: str | None = None,
     ) -> None:
         self._closed = True
-        code = f"class-{date.today()}" if class_code is None else class_code
         path = None if folder is None else Path(folder).expanduser().resolve()
+        if class_code is None:
+            class_code = class_left_open([path] if path else USUAL_FOLDER.glob("*")) or f"class-{date.today()}"
         reach = as_asked(ip, address)
         self._is_cut_off = on_a_hub() and reach is None and relays.base_path() is None
-        self._desk = Desk(code, task, kind, trials, path, reach, port)
+        self._desk = Desk(class_code, task, kind, trials, path, reach, port)
         self._copier: Copier | None = None
         self._screen = DeskScreen(self._answer, keeps_copy=on_a_hub())
         self._ticker = Worker(self._show_failure)

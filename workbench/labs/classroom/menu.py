@@ -11,7 +11,7 @@ from workbench.simulation.protocols import Task
 
 
 class Offer(NamedTuple):
-    """One experiment, with its usual number of trials."""
+    """One experiment, with the number of trials that it last had here, or else its usual one."""
 
     choice: str
     label: str
@@ -24,6 +24,7 @@ class Menu:
     def __init__(self, kind: str | None) -> None:
         self._kind = kind
         self._own: dict[str, Task] = {}
+        self._trials: dict[str, int] = {}
 
     def offers(self) -> list[Offer]:
         """Her own come first."""
@@ -40,6 +41,10 @@ class Menu:
         choice = f"your task {len(self._own) + 1}" if self._own else "your task"
         self._own[choice] = task
         return choice
+
+    def remember(self, sitting: Sitting) -> None:
+        """Offer it again as it is now."""
+        self._trials[self.choice_of(sitting.task)] = sitting.procedure.trials
 
     def task_of(self, choice: object) -> str | Task:
         """The task that a browser has named."""
@@ -62,7 +67,6 @@ class Menu:
         named = {name: name for name, kind in procedures().items() if not kind.needs_task}
         return {**self._own, **named}
 
-    @staticmethod
-    def _offer(choice: str, task: str | Task) -> Offer:
+    def _offer(self, choice: str, task: str | Task) -> Offer:
         kind = procedure_for(task)
-        return Offer(choice, f"{choice.capitalize()}: {kind.title}", kind.default_trials)
+        return Offer(choice, f"{choice.capitalize()}: {kind.title}", self._trials.get(choice, kind.default_trials))

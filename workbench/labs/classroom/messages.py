@@ -8,7 +8,7 @@ import segno
 
 from workbench import checks, typed
 from workbench.classroom.limits import MAX_STUDENTS
-from workbench.classroom.reaches import checked_address
+from workbench.classroom.reaches import THIS_COMPUTER, checked_address
 from workbench.experiments.records import MAX_TRIALS
 from workbench.labs.classroom.desk import Desk
 from workbench.labs.classroom.projection import stand_in_name, tabs_of
@@ -31,6 +31,7 @@ def state_of(desk: Desk) -> tuple[dict[str, object], str]:
                 "name": entry.pseudonym if desk.has_names else stand_in_name(entry.number),
                 "done": entry.done,
                 "trials": entry.trials,
+                "prepared": round(entry.prepared, 2),
                 "flag": flags.get(entry.run, ""),
                 "counted": entry.run in desk.tally.counted_anyway,
             }
@@ -45,6 +46,7 @@ def state_of(desk: Desk) -> tuple[dict[str, object], str]:
             "reaches": list(dict.fromkeys(each.label for each in [*desk.reaches(), desk.reach])),
             "reach": desk.reach.label,
             "exposes": desk.reach.exposes,
+            "is_local": desk.reach == THIS_COMPUTER,
             "most_students": MAX_STUDENTS,
             "is_open": room.is_open,
             "was_left_open": desk.was_left_open,

@@ -107,7 +107,7 @@ class Projection:
 
     def _page(self, asked: Asked, outcomes: Sequence[Outcome]) -> Page:
         if not outcomes:
-            return Page(style.message("No result yet", "It appears here as students finish."), "No run counts yet.")
+            return Page(style.message("No result yet", "It appears once a finished run counts."), "No run counts yet.")
         if not asked.has_names:
             number_of = self._tally.room.register.number_of
             outcomes = [each.renamed(stand_in_name(number_of(each.record.pseudonym))) for each in outcomes]

@@ -14,6 +14,7 @@ from workbench.labs.detection import sentences
 from workbench.labs.detection.settings import DetectionSettings
 from workbench.labs.framework.displays import Display, Inputs, Memo
 from workbench.plots import detection as plots
+from workbench.plots.style import Figure
 from workbench.widgets.figure import LiveFigure
 from workbench.widgets.gallery import Caption, Gallery, Tile
 
@@ -128,15 +129,18 @@ def _of_criterion(
     def display(figure: LiveFigure, page: str, draw: Callable[..., object]) -> Display[DetectionSettings]:
         return Display(figure, lambda s: (s.detector,), spread, draw, lambda s: (s.criterion, s.stakes), page=page)
 
+    def weighted_by(found: _Spread, criterion: float, stakes: Stakes | None = None) -> Figure:
+        return plots.distributions(found.detector, found.evidence, criterion, stakes)
+
     def points(found: _Spread, _criterion: float, stakes: Stakes) -> Columns:
         return studies.operating_points(found.evidence, stakes)
 
     roc = display(plain[1], YES_OR_NO, lambda found, criterion, _: plots.roc(found.evidence, criterion))
     costs = display(weighted[1], PAYOFFS, lambda found, *marks: plots.costs(found.evidence, *marks))
     return [
-        display(plain[0], YES_OR_NO, lambda found, criterion, _: plots.distributions(*found, criterion)),
+        display(plain[0], YES_OR_NO, lambda found, criterion, _: weighted_by(found, criterion)),
         replace(roc, table=points, say=lambda found, criterion, _: sentences.on_criterion(found.evidence, criterion)),
-        display(weighted[0], PAYOFFS, lambda found, criterion, stakes: plots.distributions(*found, criterion, stakes)),
+        display(weighted[0], PAYOFFS, weighted_by),
         replace(costs, table=points, say=lambda found, *marks: sentences.on_costs(*found, *marks)),
     ]
 

@@ -16,6 +16,7 @@ from workbench.widgets.figure import ClickedPoint, LiveFigure
 from workbench.widgets.gallery import Caption, Gallery
 
 _EVEN = {"prior": 0.5, "miss_cost": 1.0, "false_alarm_cost": 1.0, "criterion": 0.0, "tab": shown.PAYOFFS}
+_ANYWHERE = {"shifts": 12, "contrast": 0.11, "internal_sd": 0.0, "tab": shown.PLACES}
 
 
 class DetectionLab(SelfTestLab[DetectionSettings]):
@@ -39,8 +40,8 @@ class DetectionLab(SelfTestLab[DetectionSettings]):
         "A rare signal": _EVEN | {"prior": 0.1},
         "Rare, but costly to miss": _EVEN | {"prior": 0.1, "miss_cost": 9.0},
         "Noise of its own": {"internal_sd": 0.2, "tab": shown.EFFICIENCY},
-        "It could be anywhere": {"shifts": 12, "contrast": 0.11, "pooling": SUM, "tab": shown.PLACES},
-        "Only the best place counts": {"shifts": 12, "contrast": 0.11, "pooling": "best", "tab": shown.PLACES},
+        "It could be anywhere": _ANYWHERE | {"pooling": SUM},
+        "Only the best place counts": _ANYWHERE | {"pooling": "best"},
     }
 
     def __init__(self, **parameters: object) -> None:

@@ -7,6 +7,7 @@ from workbench.detection.detectors import Detector, Trial
 from workbench.detection.evidence import Evidence
 from workbench.detection.stakes import Stakes
 from workbench.detection.studies import Columns
+from workbench.psychophysics.efficiencies import in_percent
 
 _OUTCOMES = {
     (True, True): "✓ a hit",
@@ -65,18 +66,18 @@ def on_efficiency(found: Columns, detector: Detector) -> str:
         return f"{needs}. This observer did not get there at any contrast tried."
     about = "" if detector.is_bayesian else "about "
     why = "squared ratio" if detector.is_bayesian else "squared ratio, from simulated trials"
-    return f"{needs}, and this observer {own:.2g}. Its efficiency is {about}{_percent(ratio)}: their {why}."
+    return f"{needs}, and this observer {own:.2g}. Its efficiency is {about}{in_percent(ratio)}: their {why}."
 
 
 def on_places(found: Columns, detector: Detector) -> str:
     """At her uncertainty."""
     count = (2 * detector.shifts + 1) ** 2
     if count == 1:
-        return "The place is known, so only the centre counts. Raise “Place unknown by” to give it more to consider."
+        return "The place is known, so only the centre counts. Raise “Unknown place” to give it more to consider."
     [row] = (found["places"] == count).nonzero()[0]
     ideal, own = (float(found[name][row]) for name in ("ideal_snr", "snr"))
     first = (
-        f"Simulated: with {count:,} places in place of one, the ideal sums their likelihood ratios, and needs "
+        f"Simulated. With {count:,} places in place of one, the ideal sums their likelihood ratios, and needs "
         f"{ideal / found['ideal_snr'][0]:.1f} times the SNR."
     )
     if detector.is_bayesian and not detector.internal_sd:
@@ -88,12 +89,8 @@ def on_places(found: Columns, detector: Detector) -> str:
 
 
 def _source(evidence: Evidence) -> str:
-    return "" if evidence.is_exact else "Simulated: "
+    return "" if evidence.is_exact else "Simulated. "
 
 
 def _signed(value: float) -> str:
     return f"{round(value, 2) + 0:+.2f}".replace("-", "−")
-
-
-def _percent(share: float) -> str:
-    return f"{share:.0%}" if share >= 0.095 else f"{100 * share:.2g}%"
