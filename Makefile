@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 IN_PARALLEL := --numprocesses=logical --maxprocesses=4
 
-.PHONY: lab app test test-slow lint benchmarks endurance binder psychopy
+.PHONY: lab app test test-slow lint docs pictures benchmarks endurance binder psychopy
 
 lab: .venv/installed
 	$(BIN)/workbench $(OPTIONS)
@@ -24,6 +24,13 @@ lint: .venv/ready-for-tests
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/installed
+	$(BIN)/pip install --quiet --editable '.[docs]'
+	$(BIN)/sphinx-build --quiet --fail-on-warning --doctree-dir .venv/doctrees docs site
+
+pictures: .venv/ready-for-tests
+	$(BIN)/python tests/take_pictures.py docs/pictures
 
 benchmarks: .venv/ready-for-tests
 	$(BIN)/pip install --quiet --editable '.[benchmarks]'

@@ -12,7 +12,7 @@ from tests.jupyter_driver import jupyter_lab, kernel_processes, workbench_app
 from workbench.commands.launch import shipped_notebooks
 from workbench.labs.app import PAGES
 
-FIRST = next(path for path in shipped_notebooks() if "observer-lab" in path.name)
+FIRST = next(path for path in shipped_notebooks() if "wires" in path.name)
 BARE = """
 import numpy as np
 from workbench.widgets import controls
@@ -136,8 +136,8 @@ def course_memory(open_notebook):
         nb.close()
     memory("The largest notebook's kernel", max(peaks.values()), 1000)
     memory(
-        "The server with the 90-minute class's notebooks 0, 1, 2, 4, 5 and 9",
-        server + sum(peaks[f"0{n}"] for n in "012459"),
+        "The server with the 90-minute class's lessons 1, 3, 6 and 8, and the start page",
+        server + sum(peaks[f"0{n}"] for n in "01368"),
         2000,
     )
 

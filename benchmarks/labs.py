@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 import workbench as wb
 from benchmarks import duration, row, seconds, within
-from workbench.labs import ComplexityLab, ObserverLab, ShadowLab, SweepLab
+from workbench.labs import ComplexityLab, DetectionLab, ObserverLab, ShadowLab, SweepLab
 
 VIEWS = Rotation.random(50, rng=0).as_matrix()
 
@@ -43,6 +43,19 @@ def observer_lab():
     within("Observer lab, 20 vertices and 100 views: γ", step(lab, "gamma", gammas), 0.1)
 
 
+def detection_lab():
+    lab = DetectionLab()
+    contrasts = np.geomspace(0.01, 0.3, 83)
+    for lab.shifts, places in ((0, "a known place"), (16, "1,089 places")):
+        within(f"Detection lab, {places}: criterion", step(lab, "criterion", np.linspace(-3, 3, 83)), 0.025)
+        within(f"Detection lab, {places}: contrast", step(lab, "contrast", contrasts), 0.025)
+    for lab.tab in ("Two intervals", "Efficiency", "Unknown place"):
+        took = step(lab, "seed", range(lab.seed + 1, lab.seed + 9), 3)
+        row(f"Detection lab, 1,089 places, {lab.tab}: new noise", duration(took))
+    lab = DetectionLab(evidence=lambda image, signal, sd: (image * signal).sum() / sd**2)
+    row("Detection lab, a student's function: contrast", duration(step(lab, "contrast", contrasts, 5)))
+
+
 def sweep_lab():
     lab = SweepLab()
     row("Sweep lab: inspecting a cell", duration(step(lab, "gamma", np.geomspace(0.01, 20, 83))))
@@ -74,6 +87,7 @@ def shadow_lab():
 
 
 if __name__ == "__main__":
+    detection_lab()
     observer_lab()
     sweep_lab()
     complexity_lab()

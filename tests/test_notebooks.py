@@ -5,6 +5,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from course_tools import solved_exercises
 from nbclient import NotebookClient
 
 from workbench.commands.launch import shipped_notebooks
@@ -33,11 +34,20 @@ def run(notebook, folder):
     assert not [output.text for output in outputs if output.get("name") == "stderr"]
 
 
+def printed(cell):
+    return "".join(output.get("text", "") for output in cell.outputs)
+
+
 @pytest.mark.parametrize("path", shipped_notebooks(), ids=lambda path: path.stem)
-def test_a_notebook_is_stored_clean_and_runs(path, tmp_path):
+def test_a_notebook_is_stored_clean_and_runs_and_so_do_its_solutions(path, tmp_path):
     notebook = nbformat.read(path, 4)
     assert not any(cell.get("outputs") for cell in notebook.cells)
+    pairs = [(blank, nbformat.v4.new_code_cell(code)) for blank, code in solved_exercises(notebook)]
+    notebook.cells += [solved for _, solved in pairs]
     run(notebook, tmp_path)
+    for blank, solved in pairs:
+        assert "three dots" in printed(blank)
+        assert printed(solved).startswith("✓ Right")
 
 
 def test_the_examples_in_the_docs_run(tmp_path):

@@ -14,6 +14,7 @@ from jupyter_driver import free_port, private_jupyter_environment, wait_for_serv
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
+import workbench
 from workbench.commands import launch
 
 ROOT = Path(__file__).parents[1]
@@ -58,6 +59,22 @@ def test_notebooks_are_updated_only_while_untouched(tmp_path, monkeypatch):
     assert [(mine / path.name).read_text() for path in shipped] == ["my work", "second 02.ipynb", "second 03.ipynb"]
 
 
+def test_a_retired_notebook_goes_only_if_it_is_untouched(tmp_path, monkeypatch):
+    shipped = [tmp_path / name for name in ("01-observer-lab.ipynb", "08-assignment.ipynb", "01-new.ipynb")]
+    for path in shipped:
+        path.write_text(path.name)
+    mine = tmp_path / "mine"
+    monkeypatch.setattr(launch, "shipped_notebooks", lambda: shipped[:2])
+    launch.copy_notebooks(mine)
+    (mine / "08-assignment.ipynb").write_text("my work")
+    monkeypatch.setattr(launch, "shipped_notebooks", lambda: shipped[2:])
+    launch.copy_notebooks(mine)
+    assert {path.name: path.read_text() for path in mine.glob("*.ipynb")} == {
+        "01-new.ipynb": "01-new.ipynb",
+        "08-assignment.ipynb": "my work",
+    }
+
+
 @pytest.mark.parametrize("given", [["--ip=localhost"], ["--ip", "localhost"], ["--ServerApp.ip=localhost"]])
 def test_an_option_takes_the_place_of_our_default(given):
     defaults = {"ServerApp.ip": "127.0.0.1", "IdentityProvider.token": "secret"}
@@ -94,3 +111,8 @@ def test_the_command_from_a_wheel_serves_the_first_notebook_behind_a_token(tmp_p
         server.terminate()
         server.wait(30)
     assert len(list((home / launch.DEFAULT_FOLDER).glob("*.ipynb"))) == len(launch.shipped_notebooks())
+
+
+def test_the_citation_has_this_version():
+    citation = yaml.safe_load((ROOT / "CITATION.cff").read_text(encoding="utf-8"))
+    assert citation["version"] == workbench.__version__

@@ -48,7 +48,10 @@ METHODS = [method for kind in (*PUBLIC, *RESULTS) if inspect.isclass(kind) for m
 
 
 @pytest.mark.filterwarnings("ignore:Widget.*is deprecated")  # numpydoc reads every attribute of a class.
-@pytest.mark.parametrize("path", sorted(set(map(path_of, [*PUBLIC, *METHODS, course.check, course.class_task]))))
+@pytest.mark.parametrize(
+    "path",
+    sorted(set(map(path_of, [*PUBLIC, *METHODS, course.check, course.class_task, course.passes, course.diagram]))),
+)
 def test_help_is_complete(path):
     assert faults(path) == []
 

@@ -44,7 +44,7 @@ def assert_stage_shows_what_is_scored(nb):
 
 
 def test_dragging_keys_and_vertices(notebook):
-    nb = notebook(file=Path(wb.__file__).parents[1] / "notebooks/01-observer-lab.ipynb")
+    nb = notebook(file=Path(wb.__file__).parents[1] / "notebooks/03-wires.ipynb")
     nb.python("0", "lab.reset()")
     nb.settle()
     box = nb.lab.bounding_box()

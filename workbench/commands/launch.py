@@ -11,6 +11,18 @@ from pathlib import Path
 DEFAULT_FOLDER = Path("ideal-observer-notebooks")
 APP = "app.ipynb"
 _RECORD = ".workbench-copies"
+_RETIRED = (
+    "01-observer-lab",
+    "02-comparing-observers",
+    "03-liu-kersten-redone",
+    "04-be-the-observer",
+    "05-class-results",
+    "06-view-complexity",
+    "07-cast-shadows",
+    "08-assignment",
+    "09-which-observer",
+    "10-any-images",
+)
 
 
 def shipped_notebooks() -> list[Path]:
@@ -20,11 +32,17 @@ def shipped_notebooks() -> list[Path]:
 
 
 def copy_notebooks(folder: Path) -> list[str]:
-    """Add missing notebooks and update untouched ones. Return the names of the edited ones, which are kept."""
+    """Add missing notebooks and update untouched ones. Return the names of the edited ones, which are kept.
+
+    An untouched copy of one that the course no longer has is removed.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     record = folder / _RECORD
     # Jupyter hides this file, and without it no copy counts as untouched.
     copied = set(record.read_text(encoding="utf-8").split()) if record.exists() else set()
+    for path in (folder / f"{name}.ipynb" for name in _RETIRED):
+        if path.is_file() and _digest(path.read_bytes()) in copied:
+            path.unlink()
     kept = []
     for source in shipped_notebooks():
         target = folder / source.name

@@ -1,7 +1,7 @@
 """Depth from a cast shadow: x = z tan θ, with the light's direction θ unknown (Kersten 1999, footnotes 1 and 2).
 
 The paper's case has no noise and flat priors. Then p(z | x) = 2z / [(x² + z²) ln(1 + z_max²/x²)], whose mode is
-min(|x|, z_max). Measurement noise, the light-from-above prior and the penumbra cue are our extensions.
+min(abs(x), z_max). Measurement noise, the light-from-above prior and the penumbra cue are our extensions.
 """
 
 from dataclasses import dataclass, field
@@ -165,7 +165,7 @@ class ShadowInference(Declared):
         return np.exp(-(misfit**2) / 2) * self._light_density(theta) * self._penumbra_likelihood(depths)[:, None]
 
     def sensitivity(self, depths: Array) -> Array:
-        """How far the shadow would move with the light, which is least at z = |x|.
+        """How far the shadow would move with the light, which is least at z = abs(x).
 
         Parameters
         ----------

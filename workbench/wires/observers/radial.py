@@ -43,7 +43,7 @@ class GRBF(Declared):
         True,
         "Rotations",
         "Whether each basis function is averaged over in-plane turns. If so, the score is min(f, 2 − f): nearness "
-        "to 1, without the ties that |1 − f| would round to. If not, it is f, as in Eq. 15 read literally.",
+        "to 1, without the ties that abs(1 − f) would round to. If not, it is f, as in Eq. 15 read literally.",
     )
 
     title: ClassVar[str] = "GRBF network"

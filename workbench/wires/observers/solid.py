@@ -108,7 +108,7 @@ class Ideal3D3D(_KnowsTheWire):
     """The ideal observer that also sees each vertex's depth, which no one looking at the images can.
 
     Over rotations R, exp(tr(RᵀF)) with F = XᵀO/σ² averages to the matrix-Fisher constant. With signed
-    singular values s₁ ≥ s₂ ≥ |s₃|, that is ∫ ½ I₀((s₁−s₂)(1−u)/2) I₀((s₁+s₂)(1+u)/2) e^(s₃u) du on [−1, 1].
+    singular values s₁ ≥ s₂ ≥ abs(s₃), that is ∫ ½ I₀((s₁−s₂)(1−u)/2) I₀((s₁+s₂)(1+u)/2) e^(s₃u) du on [−1, 1].
     """
 
     title: ClassVar[str] = "3D/3D ideal"

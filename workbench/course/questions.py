@@ -1,4 +1,4 @@
-"""The course's exercises. Each answer is computed, and the assignment's follow from the class code."""
+"""The questions that a number answers. Each answer is computed, and the assignment's follow from the class code."""
 
 import math
 from collections.abc import Callable
@@ -28,6 +28,11 @@ class Exercise:
     solve: Callable[[WireTask], float]
     hint: str
     within: float = 1.12
+
+    @property
+    def precision(self) -> str:
+        """How near an answer must be, in words."""
+        return f"within a factor of {self.within:g} of ours, or equal to two significant figures"
 
 
 def class_task(class_code: str) -> WireTask:
@@ -65,14 +70,14 @@ def check(name: str, answer: object, class_code: str | None = None) -> None:
     exercises = EXERCISES if class_code is None else ASSIGNMENT
     exercise = exercises[checks.choice("exercise", name, exercises)]
     if answer is ...:
-        print("Put your answer in place of the three dots, and run the cell again.")
+        print(f"Put your answer in place of the three dots, and run the cell again. It must be {exercise.precision}.")
         return
     given = checks.number("The answer", getattr(answer, "value", answer))
     right = _solved(name, class_code)
     if right / exercise.within <= given <= right * exercise.within or given == float(f"{right:.2g}"):
-        print("✓ Right.")
+        print(f"✓ Right: it is {exercise.precision}.")
     else:
-        print(f"✗ Too {'low' if given < right else 'high'}. {exercise.hint}")
+        print(f"✗ Too {'low' if given < right else 'high'}: it must be {exercise.precision}. {exercise.hint}")
 
 
 def answer_key(class_code: str) -> str:
@@ -104,6 +109,18 @@ def _efficiency(task: WireTask, views: str) -> float:
 
 
 EXERCISES = {
+    "d prime": Exercise(
+        "d′ for 84% hits and 31% false alarms",
+        lambda task: float(stats.norm.ppf(0.84) - stats.norm.ppf(0.31)),
+        "Take z of each rate with scipy.stats.norm.ppf, and subtract. The false alarms' z is negative.",
+        1.02,
+    ),
+    "one of a hundred": Exercise(
+        "The likelihood ratio for 100 places, if one has a ratio of 50 and the others 0.2",
+        lambda task: (50 + 99 * 0.2) / 100,
+        "Average all hundred ratios, and not their logs.",
+        1.02,
+    ),
     "many copies": Exercise(
         "The novel threshold at γ = 0.05, m = 20",
         lambda task: _threshold(task, wb.AffineIdeal(0.05, 20), "novel"),

@@ -1,0 +1,18 @@
+"""How Sphinx builds the manual and the reference: ``make docs``."""
+
+import workbench
+
+project = "Ideal Observer Workbench"
+release = workbench.__version__
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.autosummary", "sphinx.ext.napoleon"]
+myst_heading_anchors = 3
+default_role = "code"
+autodoc_typehints = "none"
+autodoc_member_order = "bysource"
+autodoc_inherit_docstrings = False
+napoleon_use_ivar = True
+
+html_theme = "furo"
+html_title = project
+html_show_copyright = False
+html_show_sourcelink = False

@@ -1,0 +1,87 @@
+"""Checking a student's function against the real thing, and telling which of the usual mistakes it has."""
+
+import copy
+from collections.abc import Callable
+
+import numpy as np
+
+from workbench import checks
+from workbench.course.builds import BUILDS, Build, Case
+from workbench.numerics import Array
+
+_CASES = 5
+_BLANK = "Write your lines in place of the three dots, and run the cell again."
+
+
+class _Fault(Exception):
+    """What to tell her, when her function gives no numbers to compare."""
+
+
+def passes(name: str, function: Callable[..., object]) -> bool:
+    """Try your function on some cases, and say whether it agrees with the real thing, or else what may be wrong.
+
+    Parameters
+    ----------
+    name
+        Of the exercise, as its notebook gives it.
+    function
+        Its name, with no brackets after it.
+
+    Returns
+    -------
+    bool
+        Whether it is right.
+
+    Examples
+    --------
+    >>> passes("pooling", lambda efficiencies: efficiencies.mean())  # doctest: +ELLIPSIS
+    ✗ That is the ordinary mean...
+    False
+    """
+    build = BUILDS[checks.choice("exercise", name, BUILDS)]
+    if not callable(function):
+        raise TypeError(f"Give your function by its name, with no brackets after it, not {function!r:.40}.")
+    cases = [build.case(checks.generator(seed)) for seed in range(_CASES)]
+    right = [np.asarray(build.right(*case), float) for case in cases]
+    try:
+        hers = [_result(function, case, wanted.shape) for case, wanted in zip(cases, right, strict=True)]
+    except _Fault as fault:
+        print(fault)
+        return False
+
+    def agrees_with(other: Callable[..., object]) -> bool:
+        return all(_agree(build, case, found, other(*case)) for case, found in zip(cases, hers, strict=True))
+
+    if agrees_with(build.right):
+        print(f"✓ Right: on {_CASES} cases it agrees with {build.source}, to {100 * build.within:g}%.")
+        return True
+    hint = next((hint for hint, mistake in build.mistakes.items() if agrees_with(mistake)), None)
+    print(f"✗ {hint or f'That is not it yet. {build.hint}'}")
+    return False
+
+
+def _result(function: Callable[..., object], case: Case, shape: tuple[int, ...]) -> Array:
+    """An error in her code is left to raise, since its traceback shows her the line."""
+    with np.errstate(all="ignore"):
+        returned = function(*copy.deepcopy(case))
+    if returned is ... or (isinstance(returned, tuple) and any(each is ... for each in returned)):
+        raise _Fault(_BLANK)
+    if returned is None:
+        raise _Fault("✗ Your function returns nothing. End it with a line that begins with `return`.")
+    try:
+        found = np.asarray(returned, float)
+    except (TypeError, ValueError):
+        raise _Fault(f"✗ Your function should return numbers, not {returned!r:.60}.") from None
+    if found.shape != shape:
+        raise _Fault(f"✗ Your function returns {_shaped(found.shape)}, and should return {_shaped(shape)}.")
+    return found
+
+
+def _shaped(shape: tuple[int, ...]) -> str:
+    return f"numbers of shape {shape}" if shape else "one number"
+
+
+def _agree(build: Build, case: Case, found: Array, other: object) -> bool:
+    with np.errstate(all="ignore"):
+        hers, theirs = (build.compared(np.asarray(each, float), *case) for each in (found, other))
+    return np.allclose(hers, theirs, build.within, 0, equal_nan=True)
