@@ -1,5 +1,8 @@
 """How Sphinx builds the manual and the reference: ``make docs``."""
 
+from sphinx.application import Sphinx
+from traitlets import TraitType
+
 import workbench
 
 project = "Ideal Observer Workbench"
@@ -16,3 +19,8 @@ html_theme = "furo"
 html_title = project
 html_show_copyright = False
 html_show_sourcelink = False
+
+
+def setup(app: Sphinx) -> None:
+    """A lab's traits are its arguments, which are listed already."""
+    app.connect("autodoc-skip-member", lambda _app, _kind, _name, member, *_: isinstance(member, TraitType) or None)

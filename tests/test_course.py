@@ -77,7 +77,7 @@ def test_the_key_follows_the_class_code(capsys):
 @pytest.mark.parametrize("name", BUILDS)
 def test_each_usual_mistake_fails_and_gets_its_own_hint(capsys, name):
     build = BUILDS[name]
-    for hint, mistake in build.mistakes.items():
+    for hint, mistake in build.mistakes:
         assert not course.passes(name, mistake)
         assert capsys.readouterr().out == f"✗ {hint}\n"
     assert not course.passes(name, lambda *case: np.asarray(build.right(*case)) ** 2 + 1)

@@ -5,7 +5,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextvars import ContextVar
 from functools import partial
 from itertools import islice
@@ -19,6 +19,7 @@ _AHEAD_ON_A_CLUSTER = 256
 _FEWEST_AHEAD = 8
 _AHEAD_FOR_EACH_CPU = 4
 _BYTES_AHEAD = 200_000_000
+_LOOK_SECONDS = 0.1
 _abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
 
 
@@ -78,6 +79,23 @@ def in_order(
             future.cancel()
         if executor is None:
             pool.shutdown(wait=False)
+
+
+def stoppable(function: Callable[[], Result]) -> Generator[tuple[float, Result | None], None, None]:
+    """Yield (0, None) while a function runs on another thread, and then (1, its result).
+
+    Closing the generator stops it at its next `check_wanted`.
+    """
+    abandoned = threading.Event()
+    pool = ThreadPoolExecutor(1, thread_name_prefix="workbench")
+    try:
+        running = pool.submit(_until, abandoned, function)
+        while wait([running], _LOOK_SECONDS).not_done:
+            yield 0, None
+        yield 1, running.result()
+    finally:
+        abandoned.set()
+        pool.shutdown(wait=False)
 
 
 def _ahead_on_a_cluster(chunk_bytes: int) -> int:

@@ -1,3 +1,6 @@
+import time
+
+import numpy as np
 import pytest
 from widget_tools import choose, figures, inside, slide
 
@@ -78,3 +81,19 @@ def test_she_is_tested_on_the_labs_stimuli(opened):
     [experiment] = inside(lab, Experiment)
     task = experiment._begin.args[0]
     assert (task.classes, task.shifts, task.noise_sd) == (["absent", "present"], 4, 0.1)
+
+
+def test_her_own_ideal_is_fully_efficient(opened):
+    lab = opened(DetectionLab, tab="Efficiency", evidence=lambda image, signal, sd: np.vdot(image, signal))
+    assert "efficiency is about 100%" in lab.sentence
+
+
+def test_a_slow_function_is_dropped_when_the_lab_is_reset(opened):
+    lab, calls = opened(DetectionLab), []
+    lab.evidence = lambda *_: calls.append(time.sleep(0.01)) or 0
+    while len(calls) < 5:
+        time.sleep(0.01)
+    lab.reset()
+    assert lab.wait(60)
+    assert len(calls) < 1000
+    assert lab.sentence.endswith("d′ = 1.67.")

@@ -6,7 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from workbench import checks
-from workbench.course.builds import BUILDS, Build, Case
+from workbench.course.builds import BUILDS
+from workbench.course.builds.build import Build, Case
 from workbench.numerics import Array
 
 _CASES = 5
@@ -44,7 +45,7 @@ def passes(name: str, function: Callable[..., object]) -> bool:
     cases = [build.case(checks.generator(seed)) for seed in range(_CASES)]
     right = [np.asarray(build.right(*case), float) for case in cases]
     try:
-        hers = [_result(function, case, wanted.shape) for case, wanted in zip(cases, right, strict=True)]
+        hers = [_result(function, case, wanted.shape, build.hint) for case, wanted in zip(cases, right, strict=True)]
     except _Fault as fault:
         print(fault)
         return False
@@ -55,12 +56,12 @@ def passes(name: str, function: Callable[..., object]) -> bool:
     if agrees_with(build.right):
         print(f"✓ Right: on {_CASES} cases it agrees with {build.source}, to {100 * build.within:g}%.")
         return True
-    hint = next((hint for hint, mistake in build.mistakes.items() if agrees_with(mistake)), None)
+    hint = next((hint for hint, mistake in build.mistakes if agrees_with(mistake)), None)
     print(f"✗ {hint or f'That is not it yet. {build.hint}'}")
     return False
 
 
-def _result(function: Callable[..., object], case: Case, shape: tuple[int, ...]) -> Array:
+def _result(function: Callable[..., object], case: Case, shape: tuple[int, ...], hint: str) -> Array:
     """An error in her code is left to raise, since its traceback shows her the line."""
     with np.errstate(all="ignore"):
         returned = function(*copy.deepcopy(case))
@@ -73,7 +74,7 @@ def _result(function: Callable[..., object], case: Case, shape: tuple[int, ...])
     except (TypeError, ValueError):
         raise _Fault(f"✗ Your function should return numbers, not {returned!r:.60}.") from None
     if found.shape != shape:
-        raise _Fault(f"✗ Your function returns {_shaped(found.shape)}, and should return {_shaped(shape)}.")
+        raise _Fault(f"✗ Your function returns {_shaped(found.shape)}, and should return {_shaped(shape)}. {hint}")
     return found
 
 

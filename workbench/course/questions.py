@@ -139,7 +139,7 @@ EXERCISES = {
     "efficiency": Exercise(
         "The efficiency of a threshold of 0.70 against 0.37",
         lambda task: wb.efficiency(0.37, 0.70, task.target_sd).value,
-        "Square each threshold, and take away the target's variance first.",
+        "Square each threshold, and take away the target's variance first. Give a fraction, and not a percentage.",
         1.04,
     ),
     "telling trials": Exercise(

@@ -8,6 +8,7 @@ from workbench import checks
 from workbench.course.drawing import INK, Drawing
 from workbench.numerics import Array
 from workbench.plots import style
+from workbench.simulation.protocols import Scorer
 from workbench.wires.task import WireTask
 from workbench.wires.wire import TEACHING_WIRE
 
@@ -68,7 +69,7 @@ def virtual_view() -> Drawing:
 
 
 def telling_trial() -> Drawing:
-    """Two observers' chances on a trial that tells them apart, and on one that does not."""
+    """Two observers' picks on a trial that tells them apart, and on one that does not."""
     drawing = Drawing(235, "Two observers agree on one trial, and disagree on a true view against a bent template.")
     task = WireTask(TEACHING_WIRE)
     rng = checks.generator(1)
@@ -81,15 +82,15 @@ def telling_trial() -> Drawing:
         ],
     }
     names = [("a learned view", "a distorted one"), ("a true novel view", "a learned one, bent")]
-    observers = {"3D": (wb.Ideal3D2D(), style.SERIES[1][0]), "2D": (wb.Ideal2D2D(), style.SERIES[2][0])}
+    observers: dict[str, Scorer] = {"3D": wb.Ideal3D2D(), "2D": wb.Ideal2D2D()}
     for left, (heading, pair), captions in zip((0, 390), pairs.items(), names, strict=True):
         drawing.text(left + 185, 12, heading, size=15)
         for side, (image, caption) in enumerate(zip(pair, captions, strict=True)):
             drawing.wire(image, left + 95 + 180 * side, 95, 9)
             drawing.text(left + 95 + 180 * side, 172, caption)
-        for row, (name, (observer, colour)) in enumerate(observers.items()):
-            pick = int(observer.score(task, np.array(pair)).argmax())
-            drawing.text(left + 95 + 180 * pick, 198 + 20 * row, f"▲ {name} picks this", colour)
+        for row, (name, observer) in enumerate(observers.items()):
+            pick = int(np.argmax(observer.score(task, np.array(pair))))
+            drawing.text(left + 95 + 180 * pick, 198 + 20 * row, f"▲ {name} picks this", style.SERIES[1 + row][0])
     drawing.line([(380, 5), (380, 228)], style.SOFT, 1)
     return drawing
 

@@ -43,6 +43,10 @@ _POOLINGS: Mapping[str, Callable[[Array], Array]] = {
 POOLING_NAMES = {"Sums over the places": SUM, "Takes the best place": "best", "Looks only at the centre": "centre"}
 
 
+def _only(logs: Array) -> float:
+    return float(logs[0])
+
+
 def _checked_function(name: str, given: object) -> object:
     if not callable(given):
         raise TypeError(f"{name} must be a function, not {given!r:.40}. Give its name, with no brackets after it.")
@@ -124,8 +128,9 @@ class Detector(Declared):
 
     @property
     def ideal(self) -> "Detector":
-        """The ideal observer of the same stimuli."""
-        return replace(self, internal_sd=0.0, pooling=SUM, evidence=None)
+        """The ideal observer of the same stimuli. If this one is simulated, so is that, on the same trials."""
+        is_users = self.evidence is not None or callable(self.pooling)
+        return replace(self, internal_sd=0.0, pooling=_only if is_users and not self.shifts else SUM, evidence=None)
 
     def spread(self) -> Evidence:
         """Its evidence over many trials. That is exact for our observers in a known place, and otherwise simulated."""
@@ -159,7 +164,6 @@ class Detector(Declared):
         offsets = iter(places.offsets(self.shifts, self.seed))
         numbers = []
         for some in places.noises(self.seed):
-            check_wanted()
             for noise in self.total_sd * some.astype(float):
                 images = noise, noise + self.contrast * places.moved(next(offsets))
                 numbers.append([_called(evidence, image, signal.copy(), self.total_sd) for image in images])
@@ -180,6 +184,7 @@ def _pool(pooling: str | Pooling, logs: Array) -> Array:
 
 
 def _called(function: Callable[..., object], *arguments: object) -> float:
+    check_wanted()
     name = getattr(function, "__name__", "Your function")
     try:
         with np.errstate(all="ignore"):

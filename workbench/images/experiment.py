@@ -75,7 +75,7 @@ class ImageProcedure(StaircaseProcedure):
     """QUEST runs on the log of the squared contrast, up to the highest that fits the screen."""
 
     name = "images"
-    title = "Name the image in the noise"
+    title = "What is in the noise?"
     default_trials = 90
     practice = 8
     conditions = (_IN_NOISE,)
@@ -152,12 +152,15 @@ class ImageProcedure(StaircaseProcedure):
         if self.task not in _STUDIED:
             _STUDIED[self.task] = self._study_screens()
         moved = ", and not always in the same place" if self.task.shifts else ""
+        has_blank = not self.task.bank.energies.all()
+        things = len(self._classes) - has_blank
+        hides = f"Each trial hides {'an image' if things == 1 else f'one of {things} things'} in noise"
         uneven = np.ptp(self._priors) > 1e-6
         odds = ", ".join(f"{name} {prior:.0%}" for name, prior in zip(self._classes, self._priors, strict=True))
         return [
             Screen(
                 self.title,
-                f"Each trial hides one of {len(self._classes)} things in noise, faintly{moved}. Say which, and guess "
+                f"{hides}, faintly{moved}{', or else nothing' * has_blank}. Say which, and guess "
                 "if you must. The result assumes a standard sRGB screen: turn off night mode and automatic "
                 "brightness, and keep glare off it." + f" They come this often: {odds}." * bool(uneven),
             ),

@@ -41,8 +41,8 @@ def distributions(detector: Detector, evidence: Evidence, criterion: float, stak
     ]
     return style.figure(
         data,
-        "Each distribution × its prior × its cost" if stakes else "The evidence over many trials",
-        f"{_KEY}  shaded: {'the mistakes' if stakes else 'said “yes”'}  drag the line",
+        "Each distribution × its prior × its cost" if stakes else "The evidence: drag the criterion",
+        f"{_KEY}  shaded: {'the mistakes' if stakes else 'said “yes”'}",
         xaxis=_evidence_axis(detector, reach),
         yaxis=style.axis("Cost density" if stakes else "Probability density", range=[0, top], showgrid=False),
         meta={"least_height": style.PANEL_HEIGHT, "is_draggable": True},
@@ -105,8 +105,8 @@ def intervals(evidence: Evidence, seed: int) -> Figure:
         data,
         f"{_PAIRS} simulated trials of two intervals",
         f"● right  {style.coloured('✕ wrong', _OBSERVER)}",
-        xaxis=style.axis("Evidence from noise alone", **both),
-        yaxis=style.axis("Evidence from the signal's interval", scaleanchor="x", **both),
+        xaxis=style.axis("Evidence without it", **both),
+        yaxis=style.axis("Evidence with the signal", scaleanchor="x", **both),
     )
 
 
@@ -206,7 +206,9 @@ def uncertainty(found: Columns, shifts: int) -> Figure:
 
 
 def _reach(evidence: Evidence, criterion: float) -> float:
-    return style.round_up(max(evidence.reach, abs(criterion), _LEAST_REACH))
+    """It stays put over the usual settings, unless the evidence would then be one spike."""
+    least = min(_LEAST_REACH, 10 * evidence.reach) or 1
+    return style.round_up(max(evidence.reach, abs(criterion), least))
 
 
 def _evidence_axis(detector: Detector, reach: float) -> Spec:

@@ -73,16 +73,6 @@ def affine_grid(
     return thresholds(tasks, grid, trials, seed, views, executor)
 
 
-def best_affine(grid: pd.DataFrame) -> AffineIdeal:
-    """The cell with the lowest mean in an `affine_grid`.
-
-    The choice flatters its threshold in that grid. The workbench's own results use `best_affine_thresholds`.
-    """
-    means = summary(grid, ["gamma", "m"]).fillna({"mean": np.inf})
-    best = means.loc[means["mean"].idxmin()]
-    return AffineIdeal(float(best["gamma"]), int(best["m"]))
-
-
 def with_best_marked(grid: pd.DataFrame, tasks: Tasks, views: str) -> pd.DataFrame:
     """An `affine_grid` of these tasks in one condition, with `is_best` for the setting that wins on other trials."""
     best = best_affine_for(tasks.values(), views)

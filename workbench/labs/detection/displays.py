@@ -12,7 +12,8 @@ from workbench.detection.studies import Columns
 from workbench.images.screens import on_screen
 from workbench.labs.detection import sentences
 from workbench.labs.detection.settings import DetectionSettings
-from workbench.labs.framework.displays import Display, Inputs, Memo
+from workbench.labs.framework.displays import Display, Inputs, Memo, Steps
+from workbench.parallel import stoppable
 from workbench.plots import detection as plots
 from workbench.plots.style import Figure
 from workbench.widgets.figure import LiveFigure
@@ -49,11 +50,15 @@ def displays(stage: Gallery, answer: Caption, figures: Mapping[str, Pair]) -> li
     def on_stage(detector: Detector, is_present: bool) -> _OnStage:
         return _OnStage(detector, memo(detector.trial, is_present))
 
-    def spread(detector: Detector) -> _Spread:
-        return _Spread(detector, memo(detector.spread))
+    # A user's function may take any time, and must not keep the next request waiting.
+    def spread(detector: Detector) -> Steps:
+        return stoppable(lambda: _Spread(detector, memo(Detector.spread, detector)))
 
-    def tabled(study: Callable[[Detector], Columns]) -> Callable[[Detector], _Table]:
-        return lambda detector: _Table(detector, memo(study, detector))
+    def tabled(study: Callable[[Detector], Columns]) -> Callable[[Detector], Steps]:
+        return lambda detector: stoppable(lambda: _Table(detector, memo(study, detector)))
+
+    def with_ideal(detector: Detector) -> Steps:
+        return stoppable(lambda: [memo(studies.curves, each) for each in (detector, detector.ideal)])
 
     return [
         Display(stage, _trial_inputs, on_stage, _tiles),
@@ -86,7 +91,7 @@ def displays(stage: Gallery, answer: Caption, figures: Mapping[str, Pair]) -> li
         Display(
             figures[EFFICIENCY][0],
             _at_any_contrast,
-            lambda detector: (memo(studies.curves, detector), memo(studies.curves, detector.ideal)),
+            with_ideal,
             lambda both: plots.against_ideal(*both),
             page=EFFICIENCY,
             slow=True,
@@ -121,9 +126,7 @@ def displays(stage: Gallery, answer: Caption, figures: Mapping[str, Pair]) -> li
     ]
 
 
-def _of_criterion(
-    plain: Pair, weighted: Pair, spread: Callable[[Detector], _Spread]
-) -> list[Display[DetectionSettings]]:
+def _of_criterion(plain: Pair, weighted: Pair, spread: Callable[[Detector], Steps]) -> list[Display[DetectionSettings]]:
     """Dragging the criterion or the stakes only redraws these."""
 
     def display(figure: LiveFigure, page: str, draw: Callable[..., object]) -> Display[DetectionSettings]:

@@ -98,7 +98,7 @@ class DetectionLab(SelfTestLab[DetectionSettings]):
         super()._show_settings(old, new)
 
     def _drag(self, point: ClickedPoint) -> None:
-        self._setter("criterion")(round(point["x"], 2))
+        self._setter("criterion")(float(f"{point['x']:.3g}"))
 
     def _use_bayes_criterion(self) -> None:
         self._setter("criterion")(self._settings.stakes.bayes_criterion)

@@ -39,8 +39,8 @@ def on_costs(detector: Detector, evidence: Evidence, criterion: float, stakes: S
     """Her criterion against Bayes' rule's."""
     best = stakes.bayes_criterion
     hers, least = stakes.cost(evidence, [criterion, best])
-    costs = f"{_source(evidence)}Your criterion loses {hers:.3g} points a trial."
-    rule = f"Bayes' rule puts it at {_signed(best)}, which loses {least:.3g}"
+    costs = f"{_source(evidence)}Your criterion loses {_points(hers)} points a trial."
+    rule = f"Bayes' rule puts it at {_signed(best)}, which loses {_points(least)}"
     if detector.is_bayesian:
         return f"{costs} {rule}. In the long run none loses less."
     return f"{costs} {rule}, but that is best only if the evidence is a true log likelihood ratio."
@@ -93,4 +93,9 @@ def _source(evidence: Evidence) -> str:
 
 
 def _signed(value: float) -> str:
-    return f"{round(value, 2) + 0:+.2f}".replace("-", "−")
+    digits = ".2g" if 1e-9 < abs(value) < 0.1 else ".2f"
+    return f"{round(value, 9) + 0:+{digits}}".replace("-", "−")
+
+
+def _points(cost: float) -> str:
+    return f"{cost:.3g}" if cost >= 0.0001 else "under 0.0001"
