@@ -14,10 +14,10 @@ test: .venv/ready-for-tests
 	$(BIN)/workbench warm
 	$(BIN)/pytest -m "not slow" $(IN_PARALLEL) $(OPTIONS)
 
-# Browser tests have time limits, so they run apart from the rest, and only two at a time.
+# Browser tests have time limits, so they run apart from the rest, and only three at a time.
 test-slow: .venv/ready-for-tests .venv/node_modules
 	$(BIN)/pytest -m slow --ignore=tests/browser $(IN_PARALLEL) $(OPTIONS)
-	$(BIN)/pytest tests/browser --numprocesses=2 --dist=loadfile $(OPTIONS)
+	$(BIN)/pytest tests/browser --numprocesses=3 --dist=loadfile $(OPTIONS)
 
 lint: .venv/ready-for-tests
 	$(BIN)/ruff check .

@@ -15,12 +15,14 @@ from pathlib import Path
 import ipywidgets
 import numpy as np
 import pytest
+from classroom_driver import Student
 from scipy.spatial.transform import Rotation
 from widget_tools import inside
 
 import workbench as wb
 from workbench.labs import (
     ClassResults,
+    Classroom,
     ComplexityLab,
     DetectionLab,
     Experiment,
@@ -188,3 +190,33 @@ def test_the_experiment_endures(request, tmp_path):
     assert sum(len(each.record.rows) for each in wb.read_class(tmp_path).outcomes) == answered
     experiment.close()
     assert experiment.wait(600)
+
+
+def test_the_classroom_endures(request, tmp_path):
+    rng = random.Random(0)
+    lab = Classroom("test", "shadows", trials=4, folder=tmp_path, ip="127.0.0.1", port=0)
+    widgets, students, answered = len(ipywidgets.widgets.widget._instances), [], 0
+    lab.open_room()
+    for change in range(request.config.getoption("changes")):
+        state = lab._screen.state
+        message = rng.choice(
+            [
+                {"action": rng.choice(["reveal", "names"]), "on": rng.random() < 0.7},
+                {"action": "tab", "tab": rng.choice(["", *state["tabs"]])},
+                {"action": "move", "choice": rng.choice(["shadows", "naming"]), "trials": "4"},
+            ]
+        )
+        assert lab._answer(message, b"").fields == {}
+        if change % 50 == 0:
+            students.append(Student(lab.link, f"student {change}").join())
+        student = rng.choice(students[-10:])
+        student.view = student.insist("screen", {"step": student.view["step"]}).json
+        if student.view["kind"] != "end":
+            answered += student.view["kind"] == "trial"
+            student.step()
+        assert not state["trouble"]
+        assert "could not" not in state["sentence"]
+    assert len(ipywidgets.widgets.widget._instances) == widgets
+    assert sum(len(each.record.rows) for each in wb.read_class(tmp_path).outcomes) == answered
+    assert lab.wait(600)
+    lab.close()
