@@ -24,7 +24,7 @@ _TWO = f"{style.coloured('━ ideal', style.INK)}  {style.coloured('┄ this obs
 def distributions(detector: Detector, evidence: Evidence, criterion: float, stakes: Stakes | None = None) -> Figure:
     """The two distributions, with the yeses shaded. With stakes they are weighted, and the mistakes are shaded."""
     reach = _reach(evidence, criterion)
-    edges = np.linspace(-reach, reach, 241 if evidence.is_exact else 81)
+    edges = np.linspace(-reach, reach, 241 if evidence.is_exact else 49)
     middles = (edges[1:] + edges[:-1]) / 2
     absent, present = evidence.densities(edges)
     if stakes:
