@@ -1,4 +1,4 @@
-"""The observer lab and the app, in the environment that build.py made, on one CPU. ``make binder`` runs both files."""
+"""The labs, a class and the app, in the environment that build.py made, on one CPU. ``make binder`` runs both files."""
 
 import os
 import shutil
@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 from app_driver import AppPage
+from classroom_driver import Student, request
+from classroom_pages import Lectern
 from jupyter_driver import jupyter_lab, kernels_at
 from playwright.sync_api import expect
 
@@ -20,7 +22,8 @@ def binder(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     shutil.copytree(BUILT / "repository/notebooks", home / "notebooks")
     launcher = ["taskset", "-c", "0", BUILT / "repository/binder/start", "jupyter-lab"]
-    with jupyter_lab(home, launcher, PATH=f"{BUILT / 'env/bin'}:{os.environ['PATH']}") as open_notebook:
+    environment = {"PATH": f"{BUILT / 'env/bin'}:{os.environ['PATH']}", "JUPYTERHUB_SERVICE_PREFIX": "/"}
+    with jupyter_lab(home, launcher, **environment) as open_notebook:
         yield open_notebook
 
 
@@ -45,6 +48,21 @@ def test_the_observer_lab_fills_in_with_the_kernels_that_postbuild_compiled(bind
     nb.close()
 
 
+def test_a_student_needs_no_token_for_the_room_and_gets_nothing_else(binder):
+    nb = binder(file=BUILT / "repository/notebooks/06-the-class.ipynb")
+    nb.run_all()
+    lectern = Lectern(nb.page)
+    lectern.lab.get_by_label("Trials").fill("4", timeout=90_000)
+    lectern.press("Open the room")
+    assert lectern.link.startswith(f"{binder.url}/class/")
+    assert binder.token not in request(f"{lectern.link}/").text
+    assert Student(lectern.link, "ann").join().finish().result()["own"]["figures"]
+    assert request(f"{binder.url}/api/contents").status == 403
+    lectern.sees("1 joined, 1 finished")
+    lectern.sees("keeps a copy of 1 run")
+    nb.close()
+
+
 def test_the_apps_link_works_and_leaves_no_kernel_but_a_notebooks(binder):
     address = f"{binder.url}/voila/render/notebooks/app.ipynb?token={binder.token}"
 
@@ -59,7 +77,7 @@ def test_the_apps_link_works_and_leaves_no_kernel_but_a_notebooks(binder):
     user.type("Prior width", "2.54")
     user.reload()
     expect(user.lab.locator(".wb-sentence")).to_contain_text("0.37\u00a0cm")
-    for page in ("Sweeps", "View complexity", "Shadows", "Test: wires", "Class results"):
+    for page in ("Detection", "Sweeps", "View complexity", "Shadows", "Test: wires", "Class results"):
         user.go_to(page)
     assert kernels_come_to(2, 10)
     assert not user.errors
