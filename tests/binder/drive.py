@@ -30,6 +30,7 @@ def binder(tmp_path_factory):
 def test_the_observer_lab_fills_in_with_the_kernels_that_postbuild_compiled(binder):
     nb = binder(file=BUILT / "repository/notebooks/03-wires.ipynb")
     nb.run_all()
+    expect(nb.lab).to_be_in_viewport(timeout=60_000)
     nb.show_lab()
     expect(nb.lab.locator(".wb-sentence")).to_contain_text("0.32\u00a0cm")
     nb.lab.get_by_role("textbox", name="Prior width").fill("2.54")

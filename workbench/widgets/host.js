@@ -3,6 +3,8 @@
 import { nextFrame } from "./dom.js";
 
 const MOST_FRAMES_TO_ATTACH = 300;
+const MOST_SCREENS_BACK = 40;
+const SCREEN_MS = 50;
 
 export const inApp = () => "voila" in document.body.dataset;
 export const HOW_TO_RESTART = inApp() ? "reload this page" : "run this cell again";
@@ -13,5 +15,12 @@ export async function comeIntoView(el) {
   for (let frames = 0; frames < MOST_FRAMES_TO_ATTACH && !notebook(); frames++) await nextFrame();
   const lab = el.closest(".wb-lab");
   const firstLab = notebook()?.querySelector(".wb-lab:not(.wb-menu)");
-  if (lab && lab === firstLab && !inApp()) lab.scrollIntoView({ block: "nearest" });
+  if (!lab || lab !== firstLab || inApp()) return;
+  // JupyterLab 4.4 hides a cell that is far out of view, and nothing hidden can be scrolled to.
+  const scroller = notebook().querySelector(".jp-WindowedPanel-outer");
+  for (let steps = 0; steps < MOST_SCREENS_BACK && !lab.offsetParent && scroller?.scrollTop > 0; steps++) {
+    scroller.scrollTop -= scroller.clientHeight;
+    await new Promise((resolve) => setTimeout(resolve, SCREEN_MS));
+  }
+  lab.scrollIntoView({ block: "nearest" });
 }
