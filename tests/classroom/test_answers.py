@@ -3,7 +3,9 @@
 import errno
 import os
 import random
+import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from classroom_driver import Student, request
@@ -222,3 +224,14 @@ def test_the_lecturer_sees_a_student_study(room):
         ann.step()
     assert (shares[0], shares[-1], shares) == (0, 1, sorted(shares))
     assert 0 < shares[1] < 0.1
+
+
+def test_a_room_that_version_1_left_open_goes_on(room, tmp_path):
+    shutil.copytree(Path(__file__).parents[1] / "data/room-v1", tmp_path, dirs_exist_ok=True)
+    desk = room("wires")
+    for letter, done in (("a", 2), ("b", 0)):
+        student = Student(desk.link, f"simulated {letter}")
+        student.secret = letter * 32
+        assert student.join().view["progress"] == [done, 4]
+        student.finish()
+    assert saved(tmp_path) == {"simulated a": [1, 2, 1, 2], "simulated b": [1, 2, 3, 4]}
