@@ -13,14 +13,14 @@ from workbench.commands.launch import shipped_notebooks
 ROOT = Path(__file__).parents[1]
 PAGES = [page for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")) if "```python" in page.read_text("utf-8")]
 LABS_ARE_WELL = """
-import gc
 from ipywidgets import Output
+from ipywidgets.widgets.widget import _instances
 from workbench.labs.framework.background import wait_for_background
 from workbench.labs.framework.lab import Lab
 assert wait_for_background(250)
-for _output in [each for each in gc.get_objects() if type(each) is Output]:
+for _output in [each for each in list(_instances.values()) if type(each) is Output]:
     assert {each["output_type"] for each in _output.outputs} == {"display_data"}, _output.outputs
-for _lab in [each for each in gc.get_objects() if issubclass(type(each), Lab)]:
+for _lab in [each for each in list(_instances.values()) if issubclass(type(each), Lab)]:
     assert _lab.wait(120) and not _lab.error, _lab.error
 """
 
