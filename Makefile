@@ -25,8 +25,7 @@ lint: .venv/ready-for-tests
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-docs: .venv/installed
-	$(BIN)/pip install --quiet --editable '.[docs]'
+docs: .venv/ready-for-docs
 	$(BIN)/sphinx-build --quiet --fail-on-warning --doctree-dir .venv/doctrees docs site
 
 pictures: .venv/ready-for-tests
@@ -58,6 +57,10 @@ psychopy: .venv/ready-for-tests
 
 .venv/ready-for-tests: .venv/installed
 	$(BIN)/pip install --editable '.[dev]'
+	touch $@
+
+.venv/ready-for-docs: .venv/installed
+	$(BIN)/pip install --editable '.[docs]'
 	touch $@
 
 # JupyterHub's proxy. Without npm, the one test that needs it is skipped.
