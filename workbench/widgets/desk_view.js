@@ -113,7 +113,7 @@ export function deskView(el, send) {
     frame.style.visibility = spec ? "" : "hidden";
     if (spec) figure.show(spec);
     fillObservers(state.observers, state.observer);
-    observers.parentNode.hidden = !state.tab || state.tab === "Verdicts" || state.observers.length < 2;
+    observers.parentNode.hidden = !state.offers_observers;
     sentence.textContent = sentenceFor(state);
     if (state.trouble !== trouble) state.trouble ? say(state.trouble) : unsay(trouble);
     trouble = state.trouble;

@@ -50,7 +50,7 @@ class Desk:
     ) -> None:
         self.lock = threading.RLock()
         self.menu = Menu(kind)
-        self.menu.choice_of(task)
+        self.menu.choice_of(task)  # A room that was left open may be on it.
         self.origin = ""
         self._asked = reach
         self.reach = self.reaches()[0]

@@ -8,8 +8,9 @@ import segno
 
 from workbench import checks, typed
 from workbench.classroom.limits import MAX_STUDENTS
-from workbench.classroom.reaches import THIS_COMPUTER, checked_address
+from workbench.classroom.reaches import THIS_COMPUTER, Reach, checked_address
 from workbench.experiments.records import MAX_TRIALS
+from workbench.labs.class_results.pages import OBSERVERS, PEOPLE
 from workbench.labs.classroom.desk import Desk
 from workbench.labs.classroom.projection import stand_in_name, tabs_of
 from workbench.simulation.protocols import Task
@@ -25,6 +26,7 @@ def state_of(desk: Desk) -> tuple[dict[str, object], str]:
         drawn = desk.result()
         flags = drawn.flags if drawn else {}
         tabs = tabs_of(procedure) if room.revealed else []
+        tab = desk.tab if desk.tab in tabs else ""
         students = [
             {
                 "run": entry.run,
@@ -43,7 +45,7 @@ def state_of(desk: Desk) -> tuple[dict[str, object], str]:
             "choice": desk.menu.choice_of(room.sitting.task),
             "trials": procedure.trials,
             "title": procedure.title,
-            "reaches": list(dict.fromkeys(each.label for each in [*desk.reaches(), desk.reach])),
+            "reaches": list(_reaches(desk)),
             "reach": desk.reach.label,
             "exposes": desk.reach.exposes,
             "is_local": desk.reach == THIS_COMPUTER,
@@ -59,7 +61,8 @@ def state_of(desk: Desk) -> tuple[dict[str, object], str]:
             "has_names": desk.has_names,
             "revealed": room.revealed,
             "tabs": tabs,
-            "tab": desk.tab if desk.tab in tabs else "",
+            "tab": tab,
+            "offers_observers": tab in (PEOPLE, OBSERVERS) and len(procedure.observers) > 1,
             "observers": list(procedure.observers),
             "observer": desk.tally.basis().observer,
             "sentence": drawn.sentence if drawn else "",
@@ -79,7 +82,7 @@ def carry_out(desk: Desk, message: Message) -> None:
             case {"action": "move"}:
                 desk.move(*_experiment(desk, message))
             case {"action": "reach", "reach": label}:
-                reaches = {each.label: each for each in [*desk.reaches(), desk.reach]}
+                reaches = _reaches(desk)
                 desk.reach_by(reaches[checks.choice("reach", label, reaches)])
             case {"action": "open"}:
                 desk.open()
@@ -113,6 +116,11 @@ def worded(error: Exception) -> str:
     if isinstance(error, OSError):
         return f"{error.filename or 'The folder'} cannot be used: {error.strerror or error}."
     return str(error) if isinstance(error, ValueError | TypeError) else f"That could not be done ({error})."
+
+
+def _reaches(desk: Desk) -> dict[str, Reach]:
+    """By label. The chosen one stays, even if its network has gone."""
+    return {each.label: each for each in [*desk.reaches(), desk.reach]}
 
 
 def _experiment(desk: Desk, message: Message) -> tuple[str | Task, int]:
