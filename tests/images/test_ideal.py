@@ -353,6 +353,24 @@ def test_fitting_tells_whitening_from_not():
     assert wb.fit_observers(task, stimuli[:150], choices[:150], [IDEAL, wb.Hotelling()]).best == "Channelized Hotelling"
 
 
+@pytest.mark.parametrize("noise", ["white", "pink"])
+def test_fitting_classes_of_several_images(noise):
+    letters = list(wb.letters("XOTLIC", size=16).values())
+    task = wb.ImageTask({"first": letters[:3], "second": letters[3:]}, noise)
+    rng = np.random.default_rng(0)
+    stimuli, _ = task.trials(8, 400, rng)
+    noisy = stimuli + 0.08 * rng.standard_normal(stimuli.shape)
+    fit = wb.fit_observers(task, stimuli, wb.Template().score(task, noisy).argmax(axis=1))
+    assert fit.best == "Template"
+
+    inquiry = task._inquiry()
+    chances = inquiry.chances(inquiry.candidates([wb.Template()]), stimuli[:50], seed=0)
+    copies = stimuli[:50][np.tile(np.arange(50), 200)]
+    scores = wb.Template().score(task, copies + chances.internal_sds[2] * rng.standard_normal(copies.shape))
+    from_pixels = choice_shares(scores).reshape(200, 50, 2).mean(axis=0)
+    assert np.abs(chances.values[0, 2] - from_pixels).mean() < 0.04
+
+
 def test_view_complexity_of_pictures_is_that_of_their_task():
     views = wb.mesh_views(wb.object_set("geometric"), 32, size=32)
     for images in (views, {name: np.where(stack > 0, stack - 0.6, 0) for name, stack in views.items()}):

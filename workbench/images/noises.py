@@ -75,7 +75,12 @@ class InPlace:
     @cached_property
     def _covariance(self) -> Lens:
         """Its Gram matrix is that of the products."""
-        return self._task._lens(self._lens.templates, self._lens.weights**2 * self._power)
+        templates = self._lens.templates
+        weights = self._lens.weights**2 * self._power
+        if templates is self._task.bank:
+            return self._task._lens(templates, weights)
+        # A task's lenses set templates against its images, and these have to be set against each other.
+        return Lens(templates, weights, templates, shifts=0)
 
     @cached_property
     def _drawn(self) -> Array:
