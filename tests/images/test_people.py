@@ -112,6 +112,28 @@ def test_a_study_keeps_its_own_spectrum_and_encoding(tmp_path):
         wb.export_study(task, tmp_path / "a", [0.2])
 
 
+def test_answers_in_another_spectrum_are_not_taken_for_a_studys(tmp_path):
+    for name, spectrum in {"falling": lambda f: 1 / (1 + f), "rising": lambda f: 1 + f}.items():
+        task = wb.ImageTask(wb.letters("XO", size=16), spectrum, noise_sd=0.1)
+        table = pd.read_csv(wb.export_study(task, tmp_path / name, [0.2], 4))
+        table.assign(response=table.corrAns).to_csv(tmp_path / f"{name}.csv")
+    with pytest.raises(ValueError, match="not of the study"):
+        wb.read_answers(tmp_path / "falling", tmp_path / "rising.csv")
+
+
+def test_a_study_from_numpys_numbers_in_her_home(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    task = wb.ImageTask(wb.letters("XO", size=16), np.int64(0), noise_sd=0.1)
+    conditions = wb.export_study(task, "~/study", [0.2], 4, seed=np.int64(1))
+    assert conditions.parent == tmp_path / "home" / "study"
+    table = pd.read_csv(conditions)
+    table.assign(response=table.corrAns).to_csv("her.csv")
+    assert "white noise" in repr(wb.read_answers("~/study", "her.csv").task)
+    with pytest.raises(ValueError, match="Give the folder that export_study wrote"):
+        wb.read_answers(conditions, "her.csv")
+
+
 def test_what_would_clip_is_refused_with_the_contrast_that_fits(tmp_path):
     with pytest.raises(ValueError, match=r"0\.9 would clip.*up to 0\.7 fits"):
         wb.export_study(wb.ImageTask({"a": np.eye(8), "b": -np.eye(8)}, noise_sd=0.1), tmp_path / "x", [0.1, 0.9])

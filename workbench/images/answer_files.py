@@ -58,7 +58,7 @@ def read_answers(study: str | os.PathLike[str] | ImageTask, files: Paths, respon
     by_path = {path: content for content, path in contents.items()}
     if isinstance(study, ImageTask):
         return _of_runs(study, by_path)
-    return _of_study(Study.opened(Path(study)), by_path, response)
+    return _of_study(Study.opened(Path(study).expanduser()), by_path, response)
 
 
 @contextmanager

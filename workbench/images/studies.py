@@ -59,7 +59,7 @@ class Study:
                 task = ImageTask(images, noise, about["shifts"], about["priors"], about["noise_sd"])
                 showing = Showing(saved["indices"], saved["offsets"])
                 return cls(folder, task, showing, saved["contrasts"], about["files"], about["encoding"])
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             raise ValueError(f"{folder} has no {_RECORD}. Give the folder that export_study wrote.") from None
         except (OSError, KeyError, ValueError, zipfile.BadZipFile) as error:
             raise ValueError(f"{folder / _RECORD} cannot be read: {error}.") from None
@@ -114,14 +114,14 @@ def export_study(
     screens.check_showable(task, screens.MOST_OF_ONE_KIND)
     checks.choice("encoding", encoding, ENCODINGS)
     checks.integer("trials", trials, 1, min(MAX_TRIALS, _MOST_PIXELS // task.bank.pixels))
+    seed = checks.integer("seed", seed, 0)
     levels = _usual_contrasts(task) if contrasts is None else _checked_contrasts(task, contrasts)
     rng = checks.generator(seed, _TRIALS)
     showing = task._showing(trials, rng)
     shown = rng.permutation(np.resize(levels, trials))
-    described = repr((task.bank.digest, repr(task), task.priors, shown.tolist(), seed, encoding))
-    mark = hashlib.sha256(described.encode()).hexdigest()[:6]
+    mark = _mark(task, shown, seed, encoding)
     files = [f"images/s{mark}-{trial:04}.png" for trial in range(1, trials + 1)]
-    study = Study(Path(folder), task, showing, shown, files, encoding)
+    study = Study(Path(folder).expanduser(), task, showing, shown, files, encoding)
     if study.folder.exists() and (not study.folder.is_dir() or any(study.folder.iterdir())):
         raise ValueError(f"{folder} is in use, and nothing is overwritten. Name a new or empty folder.")
     (study.folder / "images").mkdir(parents=True)
@@ -129,6 +129,19 @@ def export_study(
     _write_record(study, seed)
     _write_instructions(study)
     return _write_conditions(study)
+
+
+def _mark(task: ImageTask, contrasts: Array, seed: int, encoding: str) -> str:
+    """It is in each file's name, so that answers to another study are not taken for this one's."""
+    described = repr((task.bank.digest, repr(task), task.priors, contrasts.tolist(), seed, encoding))
+    digest = hashlib.sha256(described.encode())
+    if _has_own_spectrum(task):
+        digest.update(np.asarray(task.power, np.float32).tobytes())
+    return digest.hexdigest()[:6]
+
+
+def _has_own_spectrum(task: ImageTask) -> bool:
+    return not isinstance(task.noise, str | int | float)
 
 
 def _usual_contrasts(task: ImageTask) -> Array:
@@ -166,19 +179,18 @@ def _write_images(study: Study, seed: int) -> None:
 
 def _write_record(study: Study, seed: int) -> None:
     task = study.task
-    is_named = isinstance(task.noise, str | int | float)
     about = {
         "format": FORMAT,
         "version": __version__,
         "seed": seed,
         "classes": task.classes,
-        "noise": task.noise if is_named else None,
+        "noise": None if _has_own_spectrum(task) else task.noise,
         **{name: getattr(task, name) for name in ("shifts", "priors", "noise_sd")},
         "files": study.files,
         "encoding": study.encoding,
     }
     arrays = {f"class_{index}": stack for index, stack in enumerate(task.bank.stacks)}
-    if not is_named:
+    if _has_own_spectrum(task):
         arrays["power"] = np.fft.fft2(np.fft.irfft2(task.power, task.shape)).real.clip(0)
     arrays |= {"contrasts": study.contrasts, **study.showing._asdict(), "about": np.array(json.dumps(about))}
     np.savez_compressed(study.folder / _RECORD, **arrays)  # type: ignore[arg-type]

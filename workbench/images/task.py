@@ -97,6 +97,8 @@ class ImageTask(Declared):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if isinstance(self.noise, np.generic):
+            object.__setattr__(self, "noise", self.noise.item())
         check_distinct(self.classes, self.bank)
         if len(self.bank) * self.positions > MAX_HYPOTHESES:
             raise ValueError(

@@ -104,7 +104,7 @@ def load_objects(
 
 def _shape_of(source: MeshSource, number: int, limit: int | None) -> Shape:
     if not isinstance(source, trimesh.Trimesh):
-        return read_shape(Path(source), limit=limit)
+        return read_shape(Path(source).expanduser(), limit=limit)
     name = source.metadata.get("name") or f"Object {number}"
     return prepared(np.asarray(source.vertices), np.asarray(source.faces), name, limit)
 
