@@ -11,7 +11,7 @@ import workbench as wb
 from workbench.experiments.reading import parse_records
 from workbench.experiments.records import as_lines
 from workbench.experiments.run_files import ContinuedElsewhere, saved_records
-from workbench.experiments.runs import Run
+from workbench.experiments.runs import Run, new_identity, planned_procedure
 
 VERSION_1 = Path(__file__).parents[1] / "data/trials-v1"
 NUMBERS = ["threshold", "threshold_low", "efficiency", "efficiency_high"]
@@ -175,3 +175,37 @@ def test_our_file_saved_again_from_a_spreadsheet(tmp_path):
         pd.testing.assert_frame_equal(
             wb.read_class(tmp_path / name).table()[columns], wb.read_class(path).table()[columns]
         )
+
+
+@pytest.mark.parametrize(
+    ("task", "trials", "words"),
+    [
+        ("wires", None, "10 minutes"),
+        ("wires", 4, "2 minutes"),
+        ("wires", 600, "42 minutes"),
+        ("strategy", None, "5 min"),
+    ],
+)
+def test_the_time_that_she_is_told_follows_the_runs_length(tmp_path, task, trials, words):
+    assert f"about {words}" in Run.begin(task, "a", "c", tmp_path, trials=trials).screen().text
+
+
+def test_the_accuracy_that_she_is_told_is_the_staircases():
+    for task, words in [("wires", "75% right"), ("naming", "79% right")]:
+        assert words in planned_procedure(task, new_identity(task, "a", "c"), None).before_test()
+
+
+@pytest.mark.parametrize(
+    ("column", "rows", "cell", "words"),
+    [
+        ("correct", 20, "", "trial 11 has a 'response' and an 'answer', but no 'correct'"),
+        ("wire", slice(None), "[[1,2,3],[4,", "its column 'wire' is empty or damaged"),
+        ("wire", slice(None), "", "its column 'wire' is empty or damaged"),
+    ],
+)
+def test_a_damaged_cell_is_named(tmp_path, column, rows, cell, words):
+    path = simulated_run(tmp_path, "a", 0, trials=20)
+    sheet = pd.read_csv(path, dtype=str)
+    sheet.loc[rows, column] = cell
+    sheet.to_csv(path, index=False)
+    assert wb.read_class(path).problems == (f"{path.name}: {words}",)

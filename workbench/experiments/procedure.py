@@ -8,7 +8,7 @@ import hashlib
 import importlib
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Self
@@ -133,10 +133,16 @@ class Procedure(ABC):
 
     def before_test(self) -> str:
         """What to say between the practice and the test."""
-        return f"{self.trials} trials, without feedback. They are meant to be hard: expect to miss about one in four."
+        return f"{self.trials} trials, without feedback."
 
     def learn(self, row: TrialRow) -> None:  # noqa: B027
         """Take in an answered test trial."""
+
+    def replay(self, rows: Iterable[TrialRow]) -> None:
+        """Take in a recorded run's rows, so that the next question is the one that followed them."""
+        for row in rows:
+            if row["phase"] == "test" and row["correct"] is not None:
+                self.learn(row)
 
     def answering(self, observer: Observer) -> Responder:
         """How an observer takes it."""

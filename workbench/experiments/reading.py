@@ -84,6 +84,8 @@ def _checked(record: Record) -> Record:
                 raise ValueError(f"trial {row['trial']:g} has {row.get(name)!r:.40} in column {name!r}, not {wanted}")
         if row["answer"] and row["correct"] not in (None, row["response"] == row["answer"]):
             raise ValueError(f"trial {row['trial']:g} has a 'correct' that its 'response' and 'answer' contradict")
+        if row["answer"] and row["response"] and row["correct"] is None:
+            raise ValueError(f"trial {row['trial']:g} has a 'response' and an 'answer', but no 'correct'")
     return record
 
 
@@ -93,9 +95,7 @@ def _completed(record: Record) -> Record:
     if last["answer"] or not last["response"]:
         return record
     procedure = procedure_of(last)
-    for row in record.tests[:-1]:
-        if row["correct"] is not None:
-            procedure.learn(row)
+    procedure.replay(record.rows[:-1])
     earlier = procedure.practice if last["phase"] == "test" else 0
     secret = procedure.question(earlier + int(last["trial"]) - 1).secret
     if not secret["answer"]:

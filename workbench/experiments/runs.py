@@ -38,9 +38,7 @@ class Run:
         self._constants = {**identity, **procedure.constants(), "software": __version__, "format": FORMAT}
         self._pages = [] if rows or folder is None else procedure.introduction()
         self._opening_pages = len(self._pages)
-        for row in self.rows:
-            if row["phase"] == "test" and row["correct"] is not None:
-                procedure.learn(row)
+        procedure.replay(self.rows)
         self._question = procedure.question(min(len(rows), procedure.practice + procedure.trials - 1))
         own = *self._question.secret, *procedure.shown_columns, *procedure.constants()
         self.columns = [*_IDENTITY, *_EACH_TRIAL, *own, "software", "format"]
@@ -71,8 +69,8 @@ class Run:
     @classmethod
     def resume(cls, record: Record, folder: Path) -> "Run":
         """Go on with a recorded run, in its own file if that ends where the record does, and otherwise in a new one."""
-        procedure = procedure_of(record.rows[0])
         first = record.rows[0]
+        procedure = procedure_of(first)
         planned = [*range(1, procedure.practice + 1), *range(1, procedure.trials + 1)]
         if [row["trial"] for row in record.rows] != planned[: len(record.rows)]:
             raise ValueError(f"{record.file} has lost some of its rows, so its run cannot go on. Start a new one.")

@@ -64,6 +64,9 @@ class StaircaseProcedure(Procedure):
         """What its staircase would show now."""
         return float(self.from_quest(self._quests[condition].next_level()))
 
+    def before_test(self) -> str:
+        return f"{super().before_test()} They are meant to be hard: expect to get about {self.criterion:.0%} right."
+
     def learn(self, row: TrialRow) -> None:
         self._quests[row["condition"]].update(self.to_quest(row["level"]), row["correct"])
 
@@ -143,9 +146,8 @@ class Track:
         quest.update_all(procedure.to_quest(levels), correct)
         posterior = Estimate(quest.mean, quest.interval) if scored else Estimate.unknown("no trials")
         performance = procedure.criterion, 1 / len(procedure.choices)
-        return cls(
-            procedure, levels, correct, quest.estimate().map(procedure.from_quest).on(axis, performance), posterior
-        )
+        threshold = quest.estimate().map(procedure.from_quest).on(axis, performance)
+        return cls(procedure, levels, correct, threshold, posterior)
 
     @property
     def signal(self) -> Estimate:

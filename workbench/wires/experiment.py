@@ -27,8 +27,8 @@ from workbench.wires.pictures import shaded_picture
 from workbench.wires.recorded import (
     as_cell,
     fit_to,
+    opening_screens,
     stimuli_in,
-    study_screens,
     task_cells,
     task_of,
     varied,
@@ -116,16 +116,12 @@ class WireProcedure(StaircaseProcedure):
         return task_cells(self.task)
 
     def introduction(self) -> list[Screen]:
+        each_trial = (
+            "two distorted copies of it: choose the one that is closer to it in shape and size. "
+            "Some trials show it from a side that you have not seen."
+        )
         return [
-            Screen(
-                self.title,
-                f"You will study one 3D object from {len(self.task.learned_views)} sides, twice over. "
-                "Then each trial shows two distorted copies "
-                "of it: choose the one that is closer to it in shape and size. Some trials show it from a side that "
-                "you have not seen. It takes about ten minutes. For larger pictures, go to full screen or turn your "
-                "phone sideways now, and keep it so.",
-            ),
-            *study_screens(self.task),
+            *opening_screens(self.title, self.task, each_trial, self.practice + self.trials),
             Screen("Practice", f"{self.practice} trials, with feedback. Answer with ← and →, F and J, or a tap."),
         ]
 

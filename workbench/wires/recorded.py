@@ -1,4 +1,4 @@
-"""What the experiments on wires share: a class's wire, its study views, and wires in a trial file."""
+"""What the experiments on wires share: a class's wire, the opening pages, and wires in a trial file."""
 
 import itertools
 import json
@@ -22,6 +22,8 @@ from workbench.wires.wire import Wire
 _CLASS_RADII = (6.5, 9.5)
 _SHOWN_RADII = (6, 10)
 _NOISE_LOG_SD = 0.25
+_SECONDS_A_STUDY_VIEW = 3
+_SECONDS_A_TRIAL = 4
 
 
 @lru_cache(maxsize=16)
@@ -42,8 +44,24 @@ def zoom_of(task: WireTask) -> float:
     return float(np.clip(task.wire.radius, least, most)) / task.wire.radius
 
 
+def opening_screens(title: str, task: WireTask, each_trial: str, trials: int) -> list[Screen]:
+    """The instructions, with what ``each_trial`` shows and how long so many will take, and then the study views."""
+    study = _study_screens(task)
+    views = len(task.learned_views)
+    sides = "one side" if views == 1 else f"{views} sides"
+    seconds = _SECONDS_A_STUDY_VIEW * len(study) + _SECONDS_A_TRIAL * trials
+    minutes = round(seconds / 60)
+    duration = "a minute" if minutes <= 1 else f"{minutes} minutes"
+    text = (
+        f"You will study one 3D object from {sides}, twice over. Then each trial shows {each_trial} "
+        f"It takes about {duration}. For larger pictures, go to full screen or turn your phone sideways now, "
+        "and keep it so."
+    )
+    return [Screen(title, text), *study]
+
+
 @lru_cache(maxsize=2)
-def study_screens(task: WireTask) -> Sequence[Screen]:
+def _study_screens(task: WireTask) -> Sequence[Screen]:
     """Each learned view, twice over. A room's runs share the pictures."""
     views = [
         shaded_picture(posed, task.wire.has_rods)
@@ -97,6 +115,12 @@ def as_cell(points: Array, decimals: int) -> str:
 
 @lru_cache(maxsize=256)
 def _task(wire: str, kind: str, target_sd: float, learned_views: str | None) -> WireTask:
-    return WireTask(
-        Wire(json.loads(wire), kind), target_sd, json.loads(learned_views) if learned_views else PAPER_VIEWS
-    )
+    views = _from_cell("learned_views", learned_views) if learned_views else PAPER_VIEWS
+    return WireTask(Wire(_from_cell("wire", wire), kind), target_sd, views)
+
+
+def _from_cell(column: str, cell: str) -> Array:
+    try:
+        return np.array(json.loads(cell), float)
+    except (TypeError, ValueError):
+        raise ValueError(f"its column {column!r} is empty or damaged") from None

@@ -21,7 +21,7 @@ from workbench.wires.observers import catalogue
 from workbench.wires.observers.protocol import dimensions
 from workbench.wires.observers.sequential import SimulatedPerson
 from workbench.wires.pictures import flat_picture
-from workbench.wires.recorded import as_cell, fit_to, study_screens, task_cells, task_of, varied, wire_of_class
+from workbench.wires.recorded import as_cell, fit_to, opening_screens, task_cells, task_of, varied, wire_of_class
 from workbench.wires.strategies import CANDIDATES
 from workbench.wires.task import WireTask
 
@@ -55,14 +55,9 @@ class StrategyProcedure(Procedure):
         return task_cells(self.task)
 
     def introduction(self) -> list[Screen]:
+        each_trial = "two flat shapes: choose the one that looks more like your object, seen from any side."
         return [
-            Screen(
-                self.title,
-                "You will study one 3D object from 11 sides, twice over. Then each trial shows two flat shapes: choose "
-                "the one that looks more like your object, seen from any side. It takes about five minutes. For larger "
-                "pictures, go to full screen or turn your phone sideways now, and keep it so.",
-            ),
-            *study_screens(self.task),
+            *opening_screens(self.title, self.task, each_trial, self.trials),
             Screen(
                 "The test",
                 f"{self.trials} trials, without feedback. Go by your first impression, and guess if you must. "
