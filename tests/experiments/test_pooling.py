@@ -15,7 +15,7 @@ from workbench.experiments.reading import outcome_of
 from workbench.experiments.runs import Run
 from workbench.psychophysics.power import power
 from workbench.wires.best import best_2d
-from workbench.wires.planning import simulated_class
+from workbench.wires.planning import Plan, simulated_class
 from workbench.wires.studies import PAPER_AFFINE
 
 
@@ -163,3 +163,9 @@ def test_a_large_class_does_not_make_the_models_simulation_error_a_finding(monke
         ]
         findings.append(pooled(students, "3D/2D ideal").gain.p < 0.05)
     assert np.mean(findings) <= 0.1
+
+
+def test_a_run_that_lacks_a_condition_does_not_spoil_the_plan():
+    outcomes = outcomes_of(wb.SimulatedPerson(), 5)
+    quitter = outcome_of(answer(Run.begin("wires", "a", "test", None), 11).record)
+    assert Plan.of([*outcomes, quitter], 2) == Plan.of(outcomes, 2)

@@ -75,4 +75,6 @@ class Plan:
 
 
 def _of_wires(outcomes: Sequence[Outcome]) -> list[Thresholds]:
-    return [each for each in outcomes if isinstance(each, Thresholds) and isinstance(each.procedure, WireProcedure)]
+    """The runs of the wire task that have trials on both kinds of view."""
+    staircases = [each for each in outcomes if isinstance(each, Thresholds) and each.can_be_pooled]
+    return [each for each in staircases if isinstance(each.procedure, WireProcedure)]
