@@ -10,8 +10,9 @@ from twins import ScoresOnly
 import workbench as wb
 from workbench.simulation.observers import describe, title
 from workbench.simulation.staircases import spanning_quest
+from workbench.wires.inspection import decide
 from workbench.wires.observers import protocol
-from workbench.wires.studies import OBSERVERS
+from workbench.wires.observers.catalogue import OBSERVERS
 from workbench.wires.trials import Trials
 
 
@@ -211,3 +212,10 @@ def test_bad_arguments(task):
     ]:
         with pytest.raises((ValueError, TypeError), match=words):
             call()
+
+
+def test_a_simulated_person_whose_strategy_only_chooses_has_no_scores():
+    task = wb.WireTask(wb.Wire.random())
+    pair = Trials(task, None, 1, seed=0).pair(0, 1.0, 3)
+    assert decide(task, wb.SimulatedPerson(AlwaysFirst()), pair, seed=0).scores is None
+    assert decide(task, wb.SimulatedPerson(), pair, seed=0).scores.shape == (2,)

@@ -1,5 +1,6 @@
 """Observers whose choice depends on earlier trials or on chance: learners and simulated people."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, cast
 
@@ -52,9 +53,10 @@ class _Wrapper(Declared):
         """What the observer inside calls its scores."""
         return score_name(self.observer)
 
-    def score(self, task: Task, images: Array) -> ArrayLike:
-        """The score of the observer inside."""
-        return cast(Scorer, self.observer).score(task, images)
+    @property
+    def score(self) -> Callable[[Task, Array], ArrayLike]:
+        """The ``score`` of the observer inside. If that one only chooses, this one has no ``score`` either."""
+        return cast(Scorer, self.observer).score
 
 
 class _Learner(_Wrapper):
