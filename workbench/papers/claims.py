@@ -56,7 +56,9 @@ class Claim:
             return ARITHMETIC_AGREES if self.holds else ARITHMETIC_DIFFERS
         if self.inconclusive:
             return INCONCLUSIVE
-        return NOT_REPRODUCED if not self.holds else CALIBRATED if self.calibrated else REPRODUCED
+        if not self.holds:
+            return NOT_REPRODUCED
+        return CALIBRATED if self.calibrated else REPRODUCED
 
     @property
     def measured(self) -> str:
@@ -117,7 +119,8 @@ def at_least(source: str, statement: str, ratio: Estimate, bound: float) -> Clai
 def near(source: str, statement: str, values: Array, paper: float, its_objects: int, calibrated: bool) -> Claim:
     """It holds if a mean over as few objects as the paper's could round to the paper's value, and not to just any."""
     ours = _mean_of_known(values)
-    margin = (ours.interval[1] - ours.value) * math.sqrt(1 + len(values) / its_objects)
+    our_objects = np.count_nonzero(~np.isnan(values))
+    margin = (ours.interval[1] - ours.value) * math.sqrt(1 + our_objects / its_objects)
     holds = abs(ours.value - paper) <= margin + 0.005
     is_vague = holds and ours.value + margin > WIDEST * (ours.value - margin)
     return Claim(source, statement, f"{paper:.2f}", _kept_positive(ours), holds, calibrated, is_vague)

@@ -20,7 +20,19 @@ from workbench.simulation.protocols import Observer
 from workbench.wires import studies
 from workbench.wires.best import best_affine_for
 from workbench.wires.noise import TARGET_SD
-from workbench.wires.observers.catalogue import BEST_AFFINE, PAPER_AFFINE, PERSON_2D
+from workbench.wires.observers.catalogue import (
+    AFFINE_NEIGHBOUR,
+    BEST_AFFINE,
+    BEST_GRBF,
+    IDEAL_2D2D,
+    IDEAL_3D2D,
+    LEARNING_AFFINE,
+    OBSERVERS,
+    PAPER_AFFINE,
+    PERSON_2D,
+    POLYNOMIAL,
+    TWO_WAY_POLYNOMIAL,
+)
 from workbench.wires.observers.matching import AffineNearestNeighbor
 from workbench.wires.task import WireTask
 from workbench.wires.views import CONDITIONS
@@ -31,8 +43,8 @@ FLAT = KINDS[3:]
 _SUMMED = "Affine neighbour, sum"
 HUMAN_NOISES = {"balls": (0.75, 2.19), "irregular": (0.22, 0.45), "symmetric": (0.14, 6.45)}
 """Section 6.1's equivalent internal noises in cm², for learned and novel views: people's Δ less the affine ideal's."""
-_LEARNER = "Affine, learning"
 _WILCOXON = ((38, 18, 2.07), (7, 9, 1.84), (0, 9, 2.66), (8, 9, 1.72), (9, 9, 1.60))
+"""The T, N and z of each test that the paper reports."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +80,9 @@ def simulate(
     step: Callable[[], object] = lambda: None,
 ) -> Simulation:
     """Run every model on this many random wires of each class. ``step`` is called twice for each class."""
-    wires = studies.random_wires(
-        checks.integer("objects", objects, 2, 200), checks.integer("seed", seed, 0), allow_flat=True
-    )
+    objects = checks.integer("objects", objects, 2, 200)
+    seed = checks.integer("seed", seed, 0)
+    wires = studies.random_wires(objects, seed, allow_flat=True)
     tasks = {number: WireTask(wire) for number, wire in enumerate(wires)}
     grids = []
     tables = []
@@ -81,7 +93,7 @@ def simulate(
         )
         step()
         more: dict[str, Observer] = {BEST_AFFINE: best_affine_for(own.values()), _SUMMED: AffineNearestNeighbor("sum")}
-        tables.append(studies.thresholds(own, {**studies.OBSERVERS, **more}, trials, 2 * seed, executor=executor))
+        tables.append(studies.thresholds(own, {**OBSERVERS, **more}, trials, 2 * seed, executor=executor))
         grids.append(grid)
         step()
     grid, observers = (pd.concat(parts, ignore_index=True) for parts in (grids, tables))
@@ -101,11 +113,11 @@ def view_dependence(found: Simulation) -> Iterator[Claim]:
     def cost(observer: str, kinds: tuple[str, ...] = SOLID) -> Estimate:
         return mean_ratio(found.of(observer, "novel", kinds), found.of(observer, "learned", kinds))
 
-    for observer in (PAPER_AFFINE, "Affine neighbour", "GRBF, best width", "2D/2D ideal"):
+    for observer in (PAPER_AFFINE, AFFINE_NEIGHBOUR, BEST_GRBF, IDEAL_2D2D):
         yield claims.above_one("§4, Fig. 5", f"Novel ÷ learned threshold: {observer}", cost(observer))
-    for observer in (PAPER_AFFINE, "Affine neighbour"):
+    for observer in (PAPER_AFFINE, AFFINE_NEIGHBOUR):
         yield claims.equal_to_one("§4, §5.2", f"Novel ÷ learned on V shapes: {observer}", cost(observer, FLAT))
-    yield claims.equal_to_one("§4, §5.2", "Novel ÷ learned threshold: Polynomial", cost("Polynomial", KINDS))
+    yield claims.equal_to_one("§4, §5.2", "Novel ÷ learned threshold: Polynomial", cost(POLYNOMIAL, KINDS))
 
 
 def wilcoxon_values() -> Iterator[Claim]:
@@ -121,7 +133,7 @@ def wilcoxon_values() -> Iterator[Claim]:
 
 def footnote_4(found: Simulation) -> Iterator[Claim]:
     """The only thresholds in the text. We chose the wires' length and the pooling width with them in view."""
-    for observer, pooling, values in (("Affine neighbour", "exp", (0.46, 0.90)), (_SUMMED, "sum", (1.06, 1.07))):
+    for observer, pooling, values in ((AFFINE_NEIGHBOUR, "exp", (0.46, 0.90)), (_SUMMED, "sum", (1.06, 1.07))):
         for views, value in zip(("learned", "novel"), values, strict=True):
             statement = f"Affine neighbour ({pooling}), {views} views, cm"
             yield claims.near("Footnote 4", statement, found.of(observer, views), value, 9, calibrated=True)
@@ -132,7 +144,7 @@ def footnote_4(found: Simulation) -> Iterator[Claim]:
 def correspondence(found: Simulation) -> Iterator[Claim]:
     """Not knowing which end is which at least doubles the polynomial's threshold."""
     for name, kinds in (("Balls and Irregular", KINDS[:2]), ("Symmetric and V", KINDS[2:])):
-        two_way, exact = (found.of(observer, "novel", kinds) for observer in ("Polynomial, two-way", "Polynomial"))
+        two_way, exact = (found.of(observer, "novel", kinds) for observer in (TWO_WAY_POLYNOMIAL, POLYNOMIAL))
         yield claims.at_least("§5.2", f"Polynomial, two-way ÷ exact: {name}", mean_ratio(two_way, exact), 2)
 
 
@@ -140,9 +152,9 @@ def affine_is_best(found: Simulation) -> Iterator[Claim]:
     """That m = 1 with a large γ is the best setting, and that this observer is then the ideal."""
     for source, statement, rival, views, kinds in (
         ("§5.1", "the best γ and m, novel views", BEST_AFFINE, "novel", SOLID),
-        ("§4", "2D/2D, learned views", "2D/2D ideal", "learned", SOLID),
-        ("§4", "3D/2D, novel views of V shapes", "3D/2D ideal", "novel", FLAT),
-        ("§6.2", "2D/2D, novel views", "2D/2D ideal", "novel", SOLID),
+        ("§4", "2D/2D, learned views", IDEAL_2D2D, "learned", SOLID),
+        ("§4", "3D/2D, novel views of V shapes", IDEAL_3D2D, "novel", FLAT),
+        ("§6.2", "2D/2D, novel views", IDEAL_2D2D, "novel", SOLID),
     ):
         ratio = mean_ratio(found.of(PAPER_AFFINE, views, kinds), found.of(rival, views, kinds))
         yield claims.at_most_one(source, f"Paper's affine ideal ÷ {statement}", ratio)
@@ -154,11 +166,13 @@ def learning(found: Simulation) -> Iterator[Claim]:
     People's Δ is taken to be our affine ideal's plus the paper's equivalent noise, as in Eq. 18. Where that leaves
     nothing for learning to explain, the test could not have failed.
     """
-    gains = [excess(found, PAPER_AFFINE, views) / excess(found, _LEARNER, views) for views in CONDITIONS]
-    yield claims.above_one("§6.1", "Affine observer's gain by learning, novel ÷ learned", mean_ratio(*gains[::-1]))
+    learned, novel = (
+        excess(found, PAPER_AFFINE, views) / excess(found, LEARNING_AFFINE, views) for views in CONDITIONS
+    )
+    yield claims.above_one("§6.1", "Affine observer's gain by learning, novel ÷ learned", mean_ratio(novel, learned))
     for kind in HUMAN_NOISES:
         statement = f"People's efficiency, novel ÷ learned, against the learning affine: {kind}"
-        claim = claims.at_most_one("§6.1", statement, _efficiency_ratio(found, _LEARNER, kind))
+        claim = claims.at_most_one("§6.1", statement, _efficiency_ratio(found, LEARNING_AFFINE, kind))
         needs_explaining = _efficiency_ratio(found, PAPER_AFFINE, kind).interval[0] > 1
         yield claim if needs_explaining else replace(claim, inconclusive=True)
 
@@ -173,7 +187,7 @@ def noises_beside_models(found: Simulation) -> pd.DataFrame:
     rows = []
     for kind, noises in HUMAN_NOISES.items():
         for views, noise in zip(CONDITIONS, noises, strict=True):
-            models = (PAPER_AFFINE, _LEARNER, "2D/2D ideal", "3D/2D ideal")
+            models = (PAPER_AFFINE, LEARNING_AFFINE, IDEAL_2D2D, IDEAL_3D2D)
             means = {name: mean_ratio(excess(found, name, views, (kind,)), 1).value for name in models}
             rows.append({"Class": kind, "Views": views, "People's noise N (paper)": noise, **means})
     return pd.DataFrame(rows)

@@ -45,7 +45,8 @@ class WireInquiry(Inquiry):
     def __init__(self, task: WireTask) -> None:
         super().__init__(task)
         self.task = task
-        self._size = round(task.wire.segment_length / SEGMENT_LENGTH, 2) or task.wire.segment_length / SEGMENT_LENGTH
+        size = task.wire.segment_length / SEGMENT_LENGTH
+        self._size = round(size, 2) or size
 
     def internal_sds(self, stimuli: Array) -> Array:
         return self._size * _INTERNAL_SDS

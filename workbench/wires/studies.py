@@ -17,7 +17,6 @@ from workbench.wires.best import best_2d, best_affine_for
 from workbench.wires.noise import TARGET_SD
 from workbench.wires.observers.affine import AffineIdeal
 from workbench.wires.observers.catalogue import BEST_2D, BEST_AFFINE
-from workbench.wires.observers.catalogue import OBSERVERS as OBSERVERS
 from workbench.wires.observers.catalogue import PAPER_AFFINE as PAPER_AFFINE
 from workbench.wires.task import WireTask
 from workbench.wires.views import CONDITIONS

@@ -21,18 +21,21 @@ AFFINE_NEIGHBOUR = "Affine neighbour"
 POLYNOMIAL = "Polynomial"
 NEAREST_VIEW = "Nearest view"
 CONTROL = "No memory"
+TWO_WAY_POLYNOMIAL = "Polynomial, two-way"
+BEST_GRBF = "GRBF, best width"
+LEARNING_AFFINE = "Affine, learning"
 
 OBSERVERS: Mapping[str, Observer] = {
     IDEAL_3D3D: Ideal3D3D(),
     IDEAL_3D2D: Ideal3D2D(),
     POLYNOMIAL: RecognitionPolynomial(),
-    "Polynomial, two-way": RecognitionPolynomial("two-way"),
+    TWO_WAY_POLYNOMIAL: RecognitionPolynomial("two-way"),
     LINEAR_COMBINATION: LinearCombination(),
-    "GRBF, best width": GRBF(),
+    BEST_GRBF: GRBF(),
     "2D/2D, learning": Learning2D2D(),
     IDEAL_2D2D: Ideal2D2D(),
     PAPER_AFFINE: AffineIdeal(),
-    "Affine, learning": Learning(AffineIdeal()),
+    LEARNING_AFFINE: Learning(AffineIdeal()),
     AFFINE_NEIGHBOUR: AffineNearestNeighbor(),
     NEAREST_VIEW: NearestView(),
     CONTROL: NoMemory(),
