@@ -86,6 +86,7 @@ CASES = {
         "10",
     ),
     "an answer key called correct_side": ("level,correct_side,correct / 1,0,1 / 2,1,0", "10"),
+    "a flag that is also named like a phase": ("level,correct,practice_trial / 1,0,true / 1,1,false", "1"),
     "a choice of none": ("level,response,correct / 1,none,0 / 1,left,1 / 2,None,0", "01-"),
     "counts of right and wrong": ("contrast,correct,incorrect / 1,1,1 / 2,2,0", "1011"),
     "counts that are all right": ("level,n_correct,n_trials,accuracy / 1,2,2,1 / 2,2,2,1", "1111"),

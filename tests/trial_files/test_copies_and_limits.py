@@ -102,3 +102,39 @@ def test_files_of_one_name_in_several_folders_stay_apart(tmp_path):
     table = wb.read_trials([tmp_path / "a", tmp_path / "b", tmp_path / "b/trials.csv"])
     assert table.file.tolist() == ["a/trials.csv"] * 2 + ["b/trials.csv"] * 2
     assert table.attrs["groups"]["file"]["count"] == 2
+
+
+ROWS_OF_ANY_LENGTH = {
+    "a time of 0 is no response": ("stim.acc,stim.rt", "0,0", "1,{}", (100, 0)),
+    "a rating of −1 is a response": ("correct,response", "0,-1", "1,{}", (0, 0)),
+    "a fixation is no trial": ("correct,key_press,phase", "0,-1,fixation", "1,{},test", (0, 100)),
+    "a first loop is training": ("key.corr,training.thisn,trials.thisn", "0,0,", "1,,{}", (0, 100)),
+}
+
+
+@pytest.mark.parametrize("count", [400, 4000])
+@pytest.mark.parametrize("name", ROWS_OF_ANY_LENGTH)
+def test_a_long_file_follows_the_conventions_that_a_short_one_does(read, name, count):
+    header, odd, usual, unanswered_and_skipped = ROWS_OF_ANY_LENGTH[name]
+    rows = [f"1,{odd if row < 100 else usual.format(row)}" for row in range(count)]
+    trials = read("\n".join([f"level,{header}", *rows, ""]))
+    assert (trials.correct.isna().sum(), count - len(trials)) == unanswered_and_skipped
+
+
+def test_a_workbooks_numbers_do_not_depend_on_the_decimal_mark(read):
+    book = openpyxl.Workbook()
+    for row in (["level", "correct"], [1.125, 1], [2.375, 0], ["3,5", 1]):
+        book.active.append(row)
+    content = io.BytesIO()
+    book.save(content)
+    assert read(content.getvalue(), "a.xlsx", decimal=",").level.tolist() == [1.125, 2.375, 3.5]
+
+
+def test_counts_of_nothing_are_refused(read):
+    with pytest.raises(ValueError, match="every count is 0"):
+        read("level,n_correct,n_trials / 1,0,0 / 2,0,0")
+
+
+def test_a_column_that_is_renamed_replaces_no_other(read):
+    trials = read("contrast,level,level_1,correct / 1,a,b,1", level="contrast")
+    assert trials.loc[0, ["level", "level_1", "level_2"]].tolist() == [1, "b", "a"]

@@ -80,6 +80,16 @@ class Column:
         """The cells as text in lower case."""
         return list(map(_written if self.is_parsed else str.lower, self.cells.tolist()))
 
+    @property
+    def filled_words(self) -> set[str]:
+        """The distinct `words` that are not blank."""
+        return set(self.words) - BLANKS
+
+    @property
+    def by_row(self) -> Array:
+        """Each row's cell."""
+        return self.cells[self.codes]
+
     @cached_property
     def blank(self) -> Mask:
         """The rows that say that there is no value."""
@@ -92,6 +102,13 @@ class Column:
     def matching(self, pattern: str) -> Mask:
         """The rows whose whole cell, in lower case, matches."""
         return self.where(re.compile(pattern).fullmatch)
+
+    def marked(self, pattern: str) -> Mask:
+        """`matching`, for a pattern that matches no number but −1, 0 or 1. It spares writing floats out as text."""
+        if not self.is_parsed:
+            return self.matching(pattern)
+        marks = [number for number in (-1, 0, 1) if re.fullmatch(pattern, str(number))]
+        return np.isin(self.by_row, marks)
 
     def where(self, test: Callable[[str], object]) -> Mask:
         """The rows whose cell, in lower case, passes a test."""

@@ -114,7 +114,7 @@ class Table:
         """A column as numbers. Blanks are NaN."""
         column = self.columns[name]
         if column.is_parsed:
-            return column.cells[column.codes]
+            return column.by_row
         odd = next((word for word in column.words if word not in BLANKS and not numerals.is_numeral(word)), None)
         if odd is not None:
             raise self.bad_cell(name, column.among({odd}), "is not a number")

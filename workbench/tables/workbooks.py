@@ -18,7 +18,7 @@ class _TooLarge(ValueError):
 def read_workbook(content: bytes, score: HeaderScore, mark: str | None) -> dict[str, Table]:
     """Each sheet that has rows, by its name."""
     try:
-        sheets = _rows_by_sheet(content)
+        sheets = _rows_by_sheet(content, mark or ".")
     except _TooLarge:
         raise
     except Exception as error:
@@ -33,7 +33,7 @@ def read_workbook(content: bytes, score: HeaderScore, mark: str | None) -> dict[
     return tables
 
 
-def _rows_by_sheet(content: bytes) -> dict[str, list[Row]]:
+def _rows_by_sheet(content: bytes, mark: str) -> dict[str, list[Row]]:
     import openpyxl  # It takes a quarter of a second, and few files need it.
 
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -52,15 +52,22 @@ def _rows_by_sheet(content: bytes) -> dict[str, list[Row]]:
                 cells += 1 + len(values)
                 if cells > MAX_CELLS:
                     raise _TooLarge(f"it has over {MAX_CELLS:,} cells. Delete the unused ones, or save it as CSV")
-                texts = _texts(values)
+                texts = _texts(values, mark)
                 if texts:
                     sheets.setdefault(sheet.title, []).append(Row(line, texts))
     return sheets
 
 
-def _texts(values: tuple[object, ...]) -> list[str]:
+def _texts(values: tuple[object, ...], mark: str) -> list[str]:
     """A row's cells, up to the last that is not empty."""
-    texts = ["" if value is None else with_plain_spaces(str(value)).strip() for value in values]
+    texts = ["" if value is None else _text(value, mark) for value in values]
     while texts and not texts[-1]:
         texts.pop()
     return texts
+
+
+def _text(value: object, mark: str) -> str:
+    """A cell that holds a number has no decimal mark of its own, so it gets the one that it will be read with."""
+    if isinstance(value, float):
+        return str(value).replace(".", mark)
+    return with_plain_spaces(str(value)).strip()

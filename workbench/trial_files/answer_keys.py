@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from workbench.numerics import Array
-from workbench.tables.columns import BLANKS, TRUTHS, Column, Mask
+from workbench.tables.columns import TRUTHS, Mask
 from workbench.tables.table import Table
-from workbench.trial_files import conventions
 from workbench.trial_files.request import UnknownColumns
+from workbench.trial_files.scores import sides
 
 _YES_OR_NO = {"y", "n", "yes", "no"}
 
@@ -17,13 +17,13 @@ def check_is_no_answer_key(trials: Table, name: str, response: str) -> None:
     """Refuse a column that may hold the right response, and not whether hers was right."""
     column = trials.columns[name]
     given = trials.columns[response]
-    keys = _sides(column)
-    answers = _sides(given)
+    keys = sides(column)
+    answers = sides(given)
     both = ~column.blank & ~given.blank
     if name != "correct" or not both.any() or np.isnan(answers[both]).any():
         return
-    words = set(column.words) - BLANKS
-    responses = set(given.words) - BLANKS
+    words = column.filled_words
+    responses = given.filled_words
     if _are_digits(words):
         is_doubtful = _are_digits(responses) and _fits_as_a_key(keys[both], answers[both])
     else:
@@ -33,11 +33,6 @@ def check_is_no_answer_key(trials: Table, name: str, response: str) -> None:
             f"column {name!r} has the same values as {response!r}, so it could be the answer key or whether she was "
             f"right. If it is whether she was right, give correct={name!r}. If it is the key, add a column of scores"
         )
-
-
-def _sides(column: Column) -> Array:
-    """1 or 0 for each of two alternatives, however they are spelt."""
-    return np.where(column.matching(conventions.MINUS_ONE), 0, column.truths())
 
 
 def _are_digits(words: set[str]) -> bool:
@@ -56,7 +51,7 @@ def _is_borne_out(trials: Table, name: str, response: str) -> bool:
     given = trials.columns[response]
     answered: Mask = ~given.blank
     is_right = trials.columns[name].truths()[answered] == 1
-    answers = _sides(given)[answered]
+    answers = sides(given)[answered]
     others = (column for other, column in trials.columns.items() if other not in (name, response))
-    keys = (_sides(column)[answered] for column in others if not column.is_parsed)
+    keys = (sides(column)[answered] for column in others if not column.is_parsed)
     return any(not np.isnan(key).any() and np.array_equal(key == answers, is_right) for key in keys)

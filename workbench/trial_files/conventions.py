@@ -44,12 +44,14 @@ _AFTER = r"(proc|procedure|list|block|trials?|loop|phase|run|stim)*([^a-z].*)?"
 PRACTICE = rf"{_BEFORE}(practi[cs]e(?!d\b|d_).*|(pract?|warm{_GAP}up){_AFTER})"
 _TRAINING = rf"{_BEFORE}(train(ing)?|demo|example|tutorial|familiari[sz]ation){_AFTER}"
 PHASES = rf"(.*[ _.])?(phase|part|stage|section|task|type|mode|(block|trial|screen)({_GAP}(type|name|id|number))?)"
-_LOOP_COUNTER = r"\.this(trial|rep)?n"
+LOOP_COUNTER = r"\.this(trial|rep)?n"
+INTENSITY = r".*\.intensity"
+"""The level of a PsychoPy staircase."""
 _COUNT = r"\d+([.,]0)?"
 MAYBE_PRACTICE = {
     rf"{PHASES}|(.*[ _.])?(condition|cond|label|session)": f"{PRACTICE}|{_TRAINING}",
     rf"(is{_GAP})?train(ing)?": _YES,
-    rf"{_TRAINING}{_LOOP_COUNTER}": _COUNT,
+    rf"{_TRAINING}{LOOP_COUNTER}": _COUNT,
 }
 """Columns and words that mark practice only on rows that come first, since training may be what is studied."""
 PRACTICE_COLUMN = rf"({PRACTICE}|{_TRAINING})\..*"
@@ -76,12 +78,12 @@ SPREADSHEETS = Convention(
 # From its data handlers and its keyboard component. A loop's or a component's name and a point come in front.
 # A staircase's own "response" is its score. A trial that was never run has "--", which is a blank.
 PSYCHOPY = Convention(
-    levels=(r".*\.intensity", "all intensities"),
+    levels=(INTENSITY, "all intensities"),
     scores={r"(.*)\.corr": (r"\1.keys", r"\1.clicked_name"), r".*\.response|all responses": ()},
     responses=(r".*\.keys",),
     no_response={r".*\.(keys|clicked_name)": r"\[\]"},
     trial_rows={r"(.*\.)?ran": r"1([.,]0)?|true"},
-    practice_rows={f"{PRACTICE}{_LOOP_COUNTER}": _COUNT},
+    practice_rows={f"{PRACTICE}{LOOP_COUNTER}": _COUNT},
     staircases=(r".*\.label",),
 )
 # From its plugins. Up to version 5 they write −1 for no response, and since then null.
@@ -113,7 +115,7 @@ PRACTICE_ROWS = [rule for tool in TOOLS for rule in tool.practice_rows.items()]
 PEOPLE = "|".join(name for tool in TOOLS for name in tool.people)
 STAIRCASES = "|".join(name for tool in TOOLS for name in tool.staircases)
 
-DECISIVE_LEVELS = ("level", r".*\.intensity")
+DECISIVE_LEVELS = ("level", INTENSITY)
 """In this order. Such a name says that it is the level, whatever else varies."""
 RIGHT_COUNTS = rf"(n|num|number|count|total)({_GAP}of)?{_GAP}(correct|corr|right|pos)|correct({_GAP}count)?|hits|k"
 TRIAL_COUNTS = rf"((n|num|number|total)({_GAP}of)?{_GAP})?trials|(n{_GAP})?total|n|out{_GAP}of({_GAP}num)?"

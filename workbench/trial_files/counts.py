@@ -8,7 +8,7 @@ from workbench.tables.numerals import is_numeral
 from workbench.tables.table import Row, Table
 from workbench.trial_files import conventions
 from workbench.trial_files.request import matching
-from workbench.trial_files.scores import usual_scores
+from workbench.trial_files.scores import sides, usual_scores
 
 MAX_TRIALS = 2_000_000
 HEADER = Row(0, ["level", "n_correct", "n_trials"])
@@ -27,7 +27,7 @@ def count_columns(table: Table, named: str | None) -> tuple[str, str] | None:
         return None
     for name in [named] if named else usual_scores(table):
         column = table.columns[name]
-        is_score = column.blank | ~np.isnan(column.truths()) | column.matching(conventions.MINUS_ONE)
+        is_score = column.blank | ~np.isnan(sides(column))
         if is_score.all() and (name in rights or not _is_their_share(table, name, rights[0], totals[0])):
             return None
     return rights[0], totals[0]
@@ -61,6 +61,8 @@ def as_trials(table: Table, right_name: str, total_name: str) -> tuple[Array, Ar
     right, total = _checked(table, right_name, total_name)
     if len(total) > 5 and np.array_equal(total, np.arange(1, len(total) + 1)):
         raise ValueError(f"its {total_name!r} is a running total. It needs a column of 1 and 0, named with correct=")
+    if not total.any():
+        raise ValueError("it has no trials: every count is 0")
     if total.sum() > MAX_TRIALS:
         raise ValueError(f"it counts over {MAX_TRIALS:,} trials. Give the counts to fit_psychometric, with trials=")
     places, answers = one_by_one(right, total - right)

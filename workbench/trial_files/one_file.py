@@ -1,5 +1,6 @@
 """The trials in one file."""
 
+import itertools
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
@@ -24,6 +25,7 @@ from workbench.trial_files.scores import score_columns, scores
 
 MAX_BYTES = 50_000_000
 _NO_LEVEL = "with no level, such as instructions"
+_HALF_WRITTEN = "half written, at line {}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +67,7 @@ def read_file(name: str, content: bytes, request: Request) -> list[Reading]:
             remark = "with no header, three columns were taken for the level, the count right and the count of trials"
             return [replace(_read_table(name, bare, request), remarks=(remark,))]
     reading = _read_table(name, table, request)
-    reading.skipped.update(f"half written, at line {line}" for line in broken)
+    reading.skipped.update(_HALF_WRITTEN.format(line) for line in broken)
     return [reading]
 
 
@@ -133,7 +135,7 @@ def _found(table: Table, request: Request, is_ours: bool) -> _Found:
         remedy = "" if is_wanted.all() else ". To keep some, name their column in rows="
         raise ValueError(f"it has no trials: {why}{remedy}")
     if table.cut:
-        skipped[f"half written, at line {table.cut}"] = 1
+        skipped[_HALF_WRITTEN.format(table.cut)] = 1
     trials = table.take(is_trial)
     check_one_row_a_trial(trials)
     return _Found(table, level, is_wanted, is_trial, trials, skipped)
@@ -187,12 +189,18 @@ def _frame(name: str, trials: Table, level: str, consumed: tuple[str, ...]) -> p
     for other in trials.columns:
         if other != level and other not in consumed:
             is_taken = other in ("file", "level", "correct") or (other == "format" and not own_format.is_ours(trials))
-            columns[f"{other}_1" if is_taken else other] = typed(trials, other)
-    if matching([level], r".*\.intensity"):
+            columns[_numbered(other, trials) if is_taken else other] = typed(trials, other)
+    if matching([level], conventions.INTENSITY):
         staircases = staircase_numbers(trials, level)
         if staircases is not None:
             columns["staircase"] = staircases
     return pd.DataFrame(columns, copy=False)
+
+
+def _numbered(name: str, trials: Table) -> str:
+    """A name for a column whose own is taken, such as "level_1"."""
+    names = (f"{name}_{number}" for number in itertools.count(1))
+    return next(each for each in names if each not in trials.columns)
 
 
 def _with_answers(frame: pd.DataFrame, answers: Array) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.tables.columns import BLANKS, Mask
+from workbench.tables.columns import Mask
 from workbench.tables.numerals import is_numeral
 from workbench.tables.table import Table
 from workbench.trial_files import conventions
@@ -41,7 +41,7 @@ def _other_screens(table: Table, is_trial: Mask, level: str) -> Mask:
     is_other = np.zeros(len(table), bool)
     for name in matching(table.columns, conventions.PHASES):
         column = table.columns[name]
-        if not column.is_parsed and not all(map(is_numeral, set(column.words) - BLANKS)):
+        if not column.is_parsed and not all(map(is_numeral, column.filled_words)):
             on_trials = set(column.take(is_trial).words)
             is_other |= ~column.among(on_trials) & ~column.matching(conventions.NO_GO)
     return is_other & table.columns[level].blank
@@ -90,5 +90,5 @@ def _marked(table: Table, name: str) -> Mask:
     marked = np.zeros(len(table), bool)
     for names, words in conventions.NO_RESPONSE:
         if re.fullmatch(names, name):
-            marked |= column.cells[column.codes] == -1 if column.is_parsed else column.matching(words)
+            marked |= column.marked(words)
     return marked

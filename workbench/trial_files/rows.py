@@ -14,14 +14,15 @@ from workbench.trial_files.request import Request, matching, no_such_column
 def rows_to_skip(table: Table, request: Request, is_ours: bool) -> dict[str, Mask]:
     """Rows that are not wanted, by what they are. A column that the caller selects on has no other say."""
     skipped = {f"not selected by {name!r}": ~_selected(table, name, words) for name, words in request.rows.items()}
-    free = {name: column for name, column in table.columns.items() if name not in request.rows and not column.is_parsed}
+    free = {name: column for name, column in table.columns.items() if name not in request.rows}
     if is_ours:
         if "phase" in free and not request.keep_practice:
             skipped["of practice, by 'phase'"] = free["phase"].among({"practice"})
         return skipped
     skipped |= dict(_events(free))
     for name, is_practice in _practice(free, request):
-        skipped[f"of practice, by {name!r}"] = is_practice
+        what = f"of practice, by {name!r}"
+        skipped[what] = skipped.get(what, False) | is_practice  # A name such as "practice_block" fits two rules.
     return skipped
 
 
@@ -54,7 +55,7 @@ def _events(columns: dict[str, Column]) -> Iterator[tuple[str, Mask]]:
 def _marked_events(columns: dict[str, Column]) -> Iterator[tuple[str, Mask]]:
     for names, words in conventions.TRIAL_ROWS:
         for name in matching(columns, names):
-            is_trial = columns[name].matching(words)
+            is_trial = columns[name].marked(words)
             if is_trial.any():
                 yield f"of other events or of trials not run, by {name!r}", ~is_trial & ~columns[name].blank
 
@@ -63,10 +64,10 @@ def _other_screens(columns: dict[str, Column]) -> Iterator[tuple[str, Mask]]:
     responses = [columns[name] for name in matching(columns, "|".join(conventions.RESPONSES))]
     if not responses:
         return
-    silences = [column.blank | column.matching(conventions.MINUS_ONE) for column in responses]
+    silences = [column.blank | column.marked(conventions.MINUS_ONE) for column in responses]
     is_silent = np.all(silences, axis=0)
     for name in matching(columns, conventions.PHASES):
-        is_screen = columns[name].matching(conventions.OTHER_SCREENS)
+        is_screen = columns[name].marked(conventions.OTHER_SCREENS)
         if is_silent[is_screen].all():
             yield f"of other screens, by {name!r}", is_screen
 
@@ -83,15 +84,18 @@ def _gorilla_events(columns: dict[str, Column]) -> Iterator[tuple[str, Mask]]:
 
 
 def _practice(columns: dict[str, Column], request: Request) -> Iterator[tuple[str, Mask]]:
-    """Where the caller names a practice loop's columns, that is what she has come for."""
+    """Where the caller names a practice loop's columns, that is what she has come for.
+
+    Such a loop's counter is always read as text, so `Column.marked` finds any count in it.
+    """
     if matching(filter(None, [request.level, request.correct]), conventions.PRACTICE_COLUMN):
         return
     for names, words in conventions.PRACTICE_ROWS:
         for name in matching(columns, names):
-            yield name, columns[name].matching(words)
+            yield name, columns[name].marked(words)
     for names, words in conventions.MAYBE_PRACTICE.items():
         for name in matching(columns, names):
-            is_training = columns[name].matching(words)
+            is_training = columns[name].marked(words)
             is_other = _other_trials(columns, name) & ~is_training
             if _comes_first(is_training, is_other, columns):
                 yield name, is_training
@@ -99,7 +103,7 @@ def _practice(columns: dict[str, Column], request: Request) -> Iterator[tuple[st
 
 def _other_trials(columns: dict[str, Column], name: str) -> Mask:
     """The rows that a label has a word for. Beside a loop's counter, those that another loop counts."""
-    marks = matching(columns, r".*\.this(trial|rep)?n") if "." in name else [name]
+    marks = matching(columns, f".*{conventions.LOOP_COUNTER}") if "." in name else [name]
     return np.any([~columns[mark].blank for mark in marks or [name]], axis=0)
 
 
@@ -108,7 +112,7 @@ def check_one_row_a_trial(trials: Table) -> None:
     if "trial number" not in trials.columns or not matching(trials.columns, "zone type|response type"):
         return
     keys = ["trial number", *matching(trials.columns, f"display|{conventions.PEOPLE}")]
-    cells = [trials.columns[name].cells[trials.columns[name].codes] for name in keys]
+    cells = [trials.columns[name].by_row for name in keys]
     repeats = np.all([each[1:] == each[:-1] for each in cells], axis=0)
     if repeats.sum() > len(trials) / 4:
         screens = matching(trials.columns, "screen( name| number)?|zone name")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.numerics import Array
-from workbench.tables.columns import BLANKS, Column
+from workbench.tables.columns import Column
 from workbench.tables.table import Table
 from workbench.trial_files import conventions
 from workbench.trial_files.request import UnknownColumns, matching, no_such_column
@@ -45,20 +45,24 @@ def usual_scores(table: Table) -> list[str]:
 def scores(trials: Table, name: str, silent: Array | None = None) -> Array:
     """1 for right, 0 for wrong and NaN for none. Rows with no response, if given, are ``silent``."""
     column = trials.columns[name]
-    found = column.truths()
-    minus_one = column.matching(conventions.MINUS_ONE)
-    odd = np.isnan(found) & ~column.blank & ~minus_one
+    found = sides(column)
+    odd = np.isnan(found) & ~column.blank
     if odd.any():
         raise trials.bad_cell(
             name, odd, "is not true or false, 1 or 0. If that is the answer key, name the score with correct="
         )
     if silent is not None:
-        unexplained = minus_one & ~silent
-        has_zeros = (found[~silent] == 0).any()
+        unexplained = column.marked(conventions.MINUS_ONE) & ~silent
+        has_zeros = (column.truths()[~silent] == 0).any()
         if unexplained.any() and has_zeros:
             fault = "beside 0 and 1 could mean wrong, or no answer. Make it 0, or empty"
             raise trials.bad_cell(name, unexplained, fault)
-    return np.where(minus_one, 0, found)
+    return found
+
+
+def sides(column: Column) -> Array:
+    """1 or 0 for each of two values, however they are spelt, with −1 as 0. Anything else is NaN."""
+    return np.where(column.marked(conventions.MINUS_ONE), 0, column.truths())
 
 
 def _agrees(some: Array, fullest: Array) -> bool:
@@ -68,7 +72,7 @@ def _agrees(some: Array, fullest: Array) -> bool:
 
 
 def _is_stale(name: str, column: Column) -> bool:
-    words = set(column.words) - BLANKS
+    words = column.filled_words
     if name.startswith("correct_"):
         return len(words) == 1
     return ".acc" in name and words == {"0"}
@@ -78,5 +82,5 @@ def _mostly_truths(column: Column) -> bool:
     """A stray cell does not rule a column out, since that would quietly hand its place to another."""
     if column.is_parsed:
         return False
-    is_truth = ~np.isnan(column.truths()) | column.matching(conventions.MINUS_ONE)
+    is_truth = ~np.isnan(sides(column))
     return bool(is_truth.sum() >= _MOSTLY * (~column.blank).sum())
