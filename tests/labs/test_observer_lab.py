@@ -353,3 +353,13 @@ def test_a_users_text_stays_text(opened):
     lab = opened(ObserverLab, [named, wb.NoMemory()])
     assert "=&lt;b&gt;x&lt;/b&gt;" in [note.text for note in figures(lab)[0].layout.annotations]
     assert ",'=<b>x</b>," in as_csv(lab.numbers())
+
+
+def test_the_curves_of_an_observer_that_is_worse_than_chance_are_in_view(opened):
+    class WrongSign:
+        def score(self, task, images):
+            return -wb.NearestView().score(task, images)
+
+    (figure,) = figures(opened(ObserverLab, WrongSign(), tab="Curves"))
+    lowest = min(min(trace.y) for trace in figure.data if trace.hovertemplate)
+    assert figure.layout.yaxis.range[0] < lowest < 25

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.plots import style
+from workbench.plots.rows import offsets, row_axis
 from workbench.plots.style import Figure, Spec
 from workbench.psychophysics.crossing import percent
 from workbench.simulation.tables import MEASURED
@@ -23,7 +24,8 @@ def thresholds(table: pd.DataFrame) -> Figure:
         reason = table["reason"].iloc[0] if len(table) else "the table has no rows"
         return style.message("No thresholds", style.wrapped(style.plain(reason)))
     varied = _varied(table)
-    along = max(filter(lambda name: _can_be_an_axis(table[name]), varied), key=table.nunique().get, default=None)
+    axes = [name for name in varied if _can_be_an_axis(table[name])]
+    along = max(axes, key=lambda name: table[name].nunique(), default=None)
     return _as_lines(table, along, varied) if along else _as_rows(table, varied)
 
 
@@ -85,9 +87,8 @@ def _as_rows(table: pd.DataFrame, varied: Sequence[str]) -> Figure:
     if len(names) > _MOST_ROWS:
         raise ValueError(f"The table would need {len(names):,} rows in a figure. Select up to {_MOST_ROWS}.")
     conditions = list(table["views"].unique())
-    offsets = np.linspace(-0.15, 0.15, len(conditions)) if len(conditions) > 1 else [0]
     data = []
-    for place, (condition, offset) in enumerate(zip(conditions, offsets, strict=True)):
+    for place, (condition, offset) in enumerate(zip(conditions, offsets(len(conditions), 0.15), strict=True)):
         colour, symbol = style.look_of(condition, place)
         is_shown = (table["views"] == condition).to_numpy()
         rows = table[is_shown]
@@ -103,7 +104,7 @@ def _as_rows(table: pd.DataFrame, varied: Sequence[str]) -> Figure:
         )
     ticks = [style.wrapped(name, 36) for name in names]
     row_height = 6 + 14 * max(tick.count("<br>") + 1 for tick in ticks)
-    y = style.axis(range=[len(names) - 0.5, -0.5], tickvals=list(range(len(names))), ticktext=ticks, automargin=True)
+    y = row_axis(ticks, automargin=True)
     key = style.key_of(conditions) + _key(table)
     return style.figure(
         data, _title(table), key, xaxis=_threshold_axis(table), yaxis=y, meta={"least_height": row_height * len(names)}
@@ -132,9 +133,8 @@ def _title(table: pd.DataFrame) -> str:
 
 def _key(table: pd.DataFrame) -> str:
     missing = int(table["threshold"].isna().sum())
-    return "lower is better  bars: 95% interval" + (
-        f"  {missing} without a threshold: see the table" if missing else ""
-    )
+    key = "lower is better  bars: 95% interval"
+    return f"{key}  {missing} without a threshold: see the table" if missing else key
 
 
 def _threshold_axis(table: pd.DataFrame) -> Spec:

@@ -9,6 +9,7 @@ from workbench.experiments.outcomes import Outcome, Pooled
 from workbench.experiments.staircases import Thresholds
 from workbench.experiments.strategies import Strategies
 from workbench.plots import people, shadows, strategies, style
+from workbench.plots.rows import offsets
 from workbench.plots.style import Figure
 from workbench.shadows.experiment import SeenInDepth, ShadowClass
 from workbench.simulation.fitting.candidates import UNDECIDED
@@ -59,10 +60,9 @@ def _(found: Efficiencies, hers: Outcome) -> Figure:
     if hers.has_every_threshold:
         rows["You"] = Efficiencies([hers], found.observer)
     conditions = list(found.mean)
-    offsets = np.linspace(-0.12, 0.12, len(conditions)) if len(conditions) > 1 else [0]
     data = []
     shown = [100.0]
-    for place, (condition, offset) in enumerate(zip(conditions, offsets, strict=True)):
+    for place, (condition, offset) in enumerate(zip(conditions, offsets(len(conditions), 0.12), strict=True)):
         means = [each.mean[condition] for each in rows.values()]
         colour, symbol = style.look_of(condition, place)
         data.append(people.with_bars(means, np.arange(len(rows)) + offset, colour, symbol, upright=True))

@@ -9,18 +9,23 @@ from workbench.complexity.results import ComplexityResult
 from workbench.complexity.settings import CRITERION
 from workbench.complexity.toy import AXIS, ToyTask
 from workbench.plots import style
+from workbench.plots.rows import row_axis
 from workbench.plots.style import Figure
 from workbench.psychophysics.crossing import percent
+
+_KEY = "  ".join(
+    [style.coloured("● known views", style.LEARNED), style.coloured("◆ unknown", style.NOVEL), "⋯ nearest neighbour"]
+)
 
 
 def threshold_curve(result: ComplexityResult, criterion: float = CRITERION) -> Figure:
     """Threshold SNR against the number of views, with the fit and VX once it is whole (Figs. 2 and 4–6)."""
     found = result.estimate(criterion)
-    sizes = np.array(result.sizes)
-    known = result.curve(criterion)
     if result.problem:
         return style.message("No thresholds", style.wrapped(style.plain(result.problem)))
     title = f"View complexity: {found}" if found.fits or found.at_most else "Threshold against the number of views"
+    sizes = np.array(result.sizes)
+    known = result.curve(criterion)
     unknown = result.curve(criterion, known=False)
     nearest = result.curve(criterion, "nearest")
     # Only the paper's method fits each test set's own curve.
@@ -53,14 +58,7 @@ def threshold_curve(result: ComplexityResult, criterion: float = CRITERION) -> F
             style.line([enough] * 2, [height, 0.88 * top], style.NOVEL, 1, "dot"),
             style.labels([enough], [0.92 * top], ["within 10%"], style.NOVEL, "middle center"),
         ]
-    key = "  ".join(
-        [
-            style.coloured("● known views", style.LEARNED),
-            style.coloured("◆ unknown", style.NOVEL),
-            "⋯ nearest neighbour",
-            *["band: 95% interval"] * has_a_knee,
-        ]
-    )
+    key = f"{_KEY}  band: 95% interval" if has_a_knee else _KEY
     focus = result.settings.focus
     whose = "each object" if focus is None else style.plain(result.names[focus])
     x = style.log_axis(f"Stored views of {whose}", 6.5, 1.25 * result.settings.max_views, 6)
@@ -84,7 +82,7 @@ def complexities(found: Mapping[str, Complexity], title: str) -> Figure:
             )
         )
     reach = max([100, *(each.more_than or each.views for each in found.values() if each.fits)])
-    y = style.axis(range=[len(names) - 0.5, -0.5], tickvals=list(range(len(names))), ticktext=names, automargin=True)
+    y = row_axis(names, automargin=True)
     key = "bars: 95% interval  ▶ more than this  ◀ at most this"
     return style.figure(
         data, title, key, xaxis=style.log_axis("View complexity (views per object)", 6, 3 * reach), yaxis=y

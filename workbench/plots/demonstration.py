@@ -8,6 +8,7 @@ import pandas as pd
 
 from workbench.numerics import Array
 from workbench.plots import strategies, style
+from workbench.plots.rows import SMALL_NAMES, row_axis
 from workbench.plots.style import Figure, Trace
 from workbench.simulation.fitting.candidates import GUESSING, UNDECIDED, families_of
 from workbench.wires.demonstration import Course
@@ -27,9 +28,9 @@ class Account(NamedTuple):
 
 def growth(courses: Mapping[str, Course]) -> Figure:
     """The observers' probabilities, stacked: 3D from the bottom, 2D from the top, and guessing between them."""
-    data = [
-        trace for panel, each in enumerate(courses.values()) for trace in style.on_panel(panel, _bands(each, panel))
-    ]
+    data = []
+    for panel, course in enumerate(courses.values()):
+        data += style.on_panel(panel, _bands(course, panel))
     trials = len(next(iter(courses.values())).fit.choices)
     names = [f"{kind.capitalize()} trials: {each.fit.verdict}" for kind, each in courses.items()]
     x = style.axis("Trials answered", range=[0, trials], showgrid=False, **({"dtick": 1} if trials < 8 else {}))
@@ -96,7 +97,7 @@ def recovery(table: pd.DataFrame) -> Figure:
     ticks = [style.coloured(style.plain(name), colour) for name, colour in zip(people, colours, strict=True)]
     plain: style.Spec = {"showgrid": False, "showline": False, "ticks": ""}
     x = style.axis("Verdict (?: undecided)", range=[-0.5, 2.5], tickvals=[0, 1, 2], ticktext=[*_FAMILIES, "?"], **plain)
-    y = style.axis(range=[len(rows) - 0.5, -0.5], tickvals=rows, ticktext=ticks, tickfont={"size": 11}, **plain)
+    y = row_axis(ticks, **SMALL_NAMES, **plain)
     names = [kind.capitalize() for kind in dict.fromkeys(table["design"])]
     layout = style.panels(names, 2, x, y, height=22 * len(rows))
     key = f"of 100 simulated people of each kind  {strategies.key_of(_FAMILIES)}"

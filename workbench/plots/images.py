@@ -11,7 +11,9 @@ from workbench.images.confusions import Confusion
 from workbench.images.task import ImageTask
 from workbench.numerics import Array
 from workbench.plots import style
-from workbench.plots.style import Figure, Spec
+from workbench.plots.performance import chance_line
+from workbench.plots.rows import shortened
+from workbench.plots.style import Figure
 from workbench.simulation.curves import Curve
 
 MOST_TEMPLATES = 5
@@ -21,7 +23,7 @@ _WIDTHS_TO_A_BLUR = 64
 _GREYS = [[0, "#000000"], [1, "#ffffff"]]
 
 
-def confusions(found: Confusion, where: str = "") -> Figure:
+def confusions(found: Confusion) -> Figure:
     """The matrix, with what was shown down the side."""
     percents = [style.numbers(row) for row in 100 * found.shares]
     names = [style.plain(name) for name in found.classes]
@@ -46,7 +48,7 @@ def confusions(found: Confusion, where: str = "") -> Figure:
     d_prime = f", d′ {found.d_prime:.2f}" if found.d_prime.known else ""
     return style.figure(
         [cells],
-        f"{style.plain(found.observer)}: confusions{where}",
+        f"{style.plain(found.observer)}: confusions",
         f"{found.proportion_correct:.0%} right of {found.counts.sum():,.0f} trials{d_prime}",
         {"l": 40},
         xaxis=style.axis("Named", constrain="domain", **ticks, **small, **upright),
@@ -100,15 +102,13 @@ def curves(found: Sequence[Curve], task: ImageTask, contrast: float, limits: tup
     known = [task.contrast(curve.threshold.value) for curve in found if curve.threshold and curve.threshold.known]
     low = min([limits[0], *(each / 5 for each in known)])
     high = max([limits[1], *(each * 2 for each in known)])
-    chance = 100 * found[0].chance
-    across: Spec = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": chance, "y1": chance}
     return style.figure(
         data,
         "Psychometric curves",
         "  ".join(words),
         xaxis=style.log_axis("Contrast a (dashed: the stimulus)", low, high, 5),
         yaxis=style.axis("Correct (%)", range=[0, 102]),
-        shapes=[across | {"line": {"color": style.SOFT, "width": 1, "dash": "dot"}}],
+        shapes=[chance_line(found[0].chance)],
         meta={"least_height": 120},
     )
 
@@ -119,7 +119,7 @@ def _short(names: Sequence[str]) -> list[str]:
         start = _alike_for(names)
         end = _alike_for([name[start:][::-1] for name in names])
         names = [f"{'…' * bool(start)}{name[start : len(name) - end]}{'…' * bool(end)}" for name in names]
-    return [style.plain(name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…") for name in names]
+    return [style.plain(shortened(name, _LONGEST_NAME)) for name in names]
 
 
 def _alike_for(names: Sequence[str]) -> int:

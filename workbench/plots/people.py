@@ -12,6 +12,7 @@ from workbench.experiments.outcomes import Outcome, Pooled
 from workbench.experiments.staircases import Thresholds
 from workbench.experiments.strategies import Choices, Strategies
 from workbench.plots import performance, shadows, strategies, style
+from workbench.plots.rows import SMALL_NAMES, offsets, row_axis
 from workbench.plots.style import Figure, Trace
 from workbench.psychophysics.efficiencies import in_percent
 from workbench.psychophysics.estimate import Estimate
@@ -90,7 +91,7 @@ def _(found: Efficiencies) -> Figure:
         words = f"  <b>{in_percent(mean)}</b>  "
         data += [
             style.scatter(
-                x[place], percents[place], "markers", hovertemplate="%{text}: %{y:.0f}%<extra></extra>", **dots
+                x[place], percents[place], "markers", hovertemplate="%{text}: %{y:.3g}%<extra></extra>", **dots
             ),
             with_bars([mean], [side], colour, symbol, upright=True),
             style.labels([side], [100 * mean.value], [words], colour, "middle right" if place else "middle left"),
@@ -118,12 +119,11 @@ def _(found: Efficiencies, label: str) -> Figure:
     by_kind = found.by_kind()
     names = [style.plain(name) for name in found.outcomes[0].procedure.observers]
     conditions = list(found.outcomes[0].tracks)
-    offsets = np.linspace(-0.15, 0.15, len(conditions)) if len(conditions) > 1 else [0]
     data = []
     shown = [100.0]
     for panel, by_name in enumerate(by_kind.values()):
         traces = [style.line([100, 100], [-1, len(names)], style.SOFT, 1)]
-        for place, (condition, offset) in enumerate(zip(conditions, offsets, strict=True)):
+        for place, (condition, offset) in enumerate(zip(conditions, offsets(len(conditions), 0.15), strict=True)):
             means = [each.mean[condition] for each in by_name.values()]
             rows = np.arange(len(names)) + offset
             traces.append(with_bars(means, rows, *style.look_of(condition, place), upright=False))
@@ -131,9 +131,7 @@ def _(found: Efficiencies, label: str) -> Figure:
                 shown += (100 * np.clip(mean.interval, mean.value / 5, mean.value * 5)).tolist()
         data += style.on_panel(panel, traces)
     x = style.log_axis("Efficiency (%)", *style.span(shown, 1.3), 6 if len(by_kind) == 1 else 3)
-    y = style.axis(
-        range=[len(names) - 0.5, -0.5], tickvals=list(range(len(names))), ticktext=names, tickfont={"size": 11}
-    )
+    y = row_axis(names, **SMALL_NAMES)
     key = style.key_of(conditions) + "bars: 95% interval  line: 100%"
     kinds = [style.class_name(kind) for kind in by_kind]
     layout = style.panels(kinds, len(kinds), x, y, height=max(20 * len(names), 80))

@@ -7,12 +7,13 @@ import numpy as np
 
 from workbench.numerics import Array
 from workbench.plots import style
-from workbench.plots.style import CONDITION_COLOURS, CONDITION_SYMBOLS, Figure, Trace
+from workbench.plots.style import CONDITION_COLOURS, CONDITION_SYMBOLS, Figure, Spec, Trace
 from workbench.psychophysics.axes import Axis
 from workbench.simulation.curves import Curve
 from workbench.simulation.staircases import Staircase
 
 NOISE_AXIS = "Distractor noise σ<sub>d</sub> (cm)"
+_UNDER_CHANCE = 44
 
 
 def staircases(
@@ -108,13 +109,26 @@ def curves(
             traces += _curve(curve, condition)
         data += style.on_panel(panel, traces)
     x = style.log_axis(NOISE_AXIS, sds[0] / 1.1, sds[-1], 6)
-    y = style.axis("Correct (%)", range=[44, 102], tickvals=[50, 75, 100])
-    key = (
-        style.CONDITION_KEY
-        + "  bars: 95% interval"
-        + (f"  {style.coloured('│ on stage', style.DISTRACTOR)}" if distractor_sd else "")
-    )
+    y = _correct_axis([curve for by_condition in by_observer.values() for curve in by_condition.values()])
+    key = f"{style.CONDITION_KEY}  bars: 95% interval"
+    if distractor_sd:
+        key += f"  {style.coloured('│ on stage', style.DISTRACTOR)}"
     return style.figure(data, title, key, **style.panels(list(by_observer), 1, x, y, gap=0.065))
+
+
+def chance_line(chance: float) -> Spec:
+    """The shape of a dotted line across a plot of percent correct."""
+    height = 100 * chance
+    dotted = {"color": style.SOFT, "width": 1, "dash": "dot"}
+    return {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": height, "y1": height, "line": dotted}
+
+
+def _correct_axis(drawn: Sequence[Curve]) -> Spec:
+    """It starts just under chance, unless an observer does worse, as one does whose scores have the wrong sign."""
+    lowest = 100 * min(curve.proportions.min() for curve in drawn)
+    if lowest >= _UNDER_CHANCE:
+        return style.axis("Correct (%)", range=[_UNDER_CHANCE, 102], tickvals=[50, 75, 100])
+    return style.axis("Correct (%)", range=[lowest - 4, 102], tickvals=[0, 25, 50, 75, 100])
 
 
 def _curve(curve: Curve, condition: str) -> list[Trace]:

@@ -151,9 +151,8 @@ def _level_axis(label: str, levels: Array, in_logs: bool) -> Spec:
 def _percent_correct(x: Spec, chance: float, proportions: Array) -> Spec:
     """The layout of a curve, with a dotted line at chance."""
     lowest = 100 * proportions.min(initial=chance)
-    across = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 100 * chance, "y1": 100 * chance}
     return {
         "xaxis": x,
         "yaxis": style.axis("Correct (%)", range=[max(lowest - 8, -2), 102]),
-        "shapes": [across | {"line": {"color": style.SOFT, "width": 1, "dash": "dot"}}],
+        "shapes": [performance.chance_line(chance)],
     }

@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.numerics import Array
 from workbench.plots import style
+from workbench.plots.rows import offsets
 from workbench.plots.style import Figure
 from workbench.shadows import edges
 from workbench.shadows.experiment import SeenInDepth, ShadowClass
@@ -22,13 +23,11 @@ def bayes_rule(inference: ShadowInference, explicit: str = "depth", loss: str = 
     """Prior × likelihood = posterior for "depth" or "direction", with the best estimate under each loss."""
     found = getattr(inference, explicit)
     data = []
-    for panel, (curve, colour) in enumerate(
-        [(found.prior, style.SOFT), (found.likelihood, style.SOFT), (found.density, _POSTERIOR)]
-    ):
-        traces = [
-            style.line(found.grid, curve / curve.max(), colour, 2, fill="tozeroy", fillcolor=style.faint(colour, 0.22))
-        ]
-        data += style.on_panel(panel, traces)
+    curves = [(found.prior, style.SOFT), (found.likelihood, style.SOFT), (found.density, _POSTERIOR)]
+    for panel, (curve, colour) in enumerate(curves):
+        shading = style.faint(colour, 0.22)
+        filled = style.line(found.grid, curve / curve.max(), colour, 2, fill="tozeroy", fillcolor=shading)
+        data += style.on_panel(panel, [filled])
     for index, (name, estimate) in enumerate(LOSSES.items()):
         at = getattr(found, estimate)
         colour = style.INK if name == loss else style.SOFT
@@ -40,19 +39,14 @@ def bayes_rule(inference: ShadowInference, explicit: str = "depth", loss: str = 
             style.labels([at], [height - 0.12], [text], colour, side),
         ]
         data += style.on_panel(2, marks)
-    x = (
-        style.axis(DEPTH_AXIS, range=[0, inference.z_max])
-        if explicit == "depth"
-        else style.axis(DIRECTION_AXIS, range=[-90, 90], dtick=30)
-    )
-    layout = style.panels(
-        ["Prior", "× Likelihood", "= Posterior"],
-        1,
-        x,
-        style.axis("Share of the peak", range=[0, 1.08], tickvals=[0, 1]),
-        0.085,
-    )
-    other = "the light's direction" if explicit == "depth" else "depth"
+    if explicit == "depth":
+        x = style.axis(DEPTH_AXIS, range=[0, inference.z_max])
+        other = "the light's direction"
+    else:
+        x = style.axis(DIRECTION_AXIS, range=[-90, 90], dtick=30)
+        other = "depth"
+    y = style.axis("Share of the peak", range=[0, 1.08], tickvals=[0, 1])
+    layout = style.panels(["Prior", "× Likelihood", "= Posterior"], 1, x, y, gap=0.085)
     return style.figure(data, f"Bayes' rule, with {other} integrated out", _scope(inference), **layout)
 
 
@@ -136,7 +130,7 @@ def seen_in_depth(found: ShadowClass, label: str, only: SeenInDepth | None = Non
     places = list(range(len(CONDITIONS)))
     everyone = _percents(found.outcomes)
     shares = everyone if only is None else _percents([only])
-    spread = np.linspace(-0.25, 0.25, len(shares))[:, None] if len(shares) > 1 else 0
+    spread = offsets(len(shares), 0.25)[:, None]
     bars = {
         "type": "bar",
         "x": places,

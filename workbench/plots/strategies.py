@@ -8,6 +8,7 @@ import numpy as np
 from workbench.experiments.strategies import Strategies
 from workbench.numerics import Array
 from workbench.plots import style
+from workbench.plots.rows import SMALL_NAMES, row_axis, shortened
 from workbench.plots.style import Figure, Spec, Trace
 from workbench.simulation.fitting.candidates import UNDECIDED, families_of
 from workbench.simulation.fitting.evidence import DECISIVE
@@ -15,6 +16,7 @@ from workbench.simulation.fitting.fits import ObserverFit
 from workbench.simulation.fitting.shares import NEITHER
 
 _MOST_BARS = 9
+_LONGEST_NAME = 28
 _TELLING = 4
 _DECADES = 5
 
@@ -26,7 +28,7 @@ def look_of(family: str, families: Sequence[str]) -> tuple[str, str]:
 
 def key_of(families: Sequence[str]) -> str:
     """The families' names, in their colours."""
-    return "  ".join(style.coloured(style.plain(name), look_of(name, families)[0]) for name in families)
+    return "  ".join(_in_its_colour(name, families) for name in families)
 
 
 def agreement(fit: ObserverFit, title: str = "Which observers made these choices") -> Figure:
@@ -52,17 +54,15 @@ def agreement(fit: ObserverFit, title: str = "Which observers made these choices
         style.line([chance, chance], [-1, len(rows)], style.INK, 1, "dot"),
         style.labels(np.full(len(rows), 101), rows, [f"{each:.0f}%" for each in percents], style.INK, "middle right"),
     ]
-    names = [style.plain(fit.candidates[index].name[:28]) for index in order]
+    names = [shortened(fit.candidates[index].name, _LONGEST_NAME) for index in order]
     named = f"{key_of(families)}  " if len(families) < min(len(fit.candidates), 4) else ""
     return style.figure(
         data,
         title,
         f"{named}most probable first  dotted: chance",
-        {"l": 22 + 6 * max(len(fit.candidates[index].name[:28]) for index in order), "r": 42},
+        {"l": 22 + 6 * max(map(len, names)), "r": 42},
         xaxis=style.axis("Same choice (% of trials)", range=[0, 102], dtick=25),
-        yaxis=style.axis(
-            range=[len(rows) - 0.5, -0.5], tickvals=rows, ticktext=names, tickfont={"size": 11}, showgrid=False
-        ),
+        yaxis=row_axis([style.plain(name) for name in names], **SMALL_NAMES, showgrid=False),
         meta={"least_height": max(style.PANEL_HEIGHT, 19 * len(rows))},
     )
 
@@ -80,11 +80,9 @@ def telling_trials(fit: ObserverFit) -> Figure:
         traces = []
         for side, middle in enumerate((-reach, reach)):
             is_hers = fit.choices[trial] == side
-            who = ["<b>you</b>"] * int(is_hers) + [
-                style.coloured(name, look_of(name, families)[0])
-                for name, index in fit.closest.items()
-                if picks[index, trial] == side
-            ]
+            agreeing = [family for family, index in fit.closest.items() if picks[index, trial] == side]
+            who = ["<b>you</b>"] if is_hers else []
+            who += [_in_its_colour(family, families) for family in agreeing]
             everyone = [
                 style.plain(each.name)
                 for each, pick in zip(fit.candidates, picks[:, trial], strict=True)
@@ -99,7 +97,7 @@ def telling_trials(fit: ObserverFit) -> Figure:
     names = [f"Trial {fit.numbers[trial] + 1}" for trial in trials]
     layout = drawing_panels(names, 2, (-2 * reach, 2 * reach), (-1.45 * reach, reach))
     key = "  ".join(
-        f"{style.coloured(name, look_of(name, families)[0])}: {style.plain(fit.candidates[index].name)}"
+        f"{_in_its_colour(name, families)}: {style.plain(fit.candidates[index].name)}"
         for name, index in fit.closest.items()
     )
     return style.figure(
@@ -113,7 +111,6 @@ def class_verdicts(found: Strategies, label: str) -> Figure:
         return style.message(label, "No run has trials that can be fitted.")
     families = [name for name in found.shares if name != NEITHER]
     data = _runs(found, families)
-    rows = list(range(len(found.shares)))
     for row, (name, share) in enumerate(found.shares.items()):
         colour, symbol = look_of(name, families)
         low, high = 100 * np.array(share.interval)
@@ -127,15 +124,14 @@ def class_verdicts(found: Strategies, label: str) -> Figure:
             ],
         )
     first, *others = map(style.plain, families)
-    verdicts = [*families, UNDECIDED]
-    key = "  ".join(
-        style.coloured(f"{style.GLYPHS[symbol]} {style.plain(name)}: {found.verdicts[name]}", colour)
-        for name, (colour, symbol) in ((name, look_of(name, families)) for name in verdicts)
-    )
+    counts = []
+    for name in (*families, UNDECIDED):
+        colour, symbol = look_of(name, families)
+        counts.append(style.coloured(f"{style.GLYPHS[symbol]} {style.plain(name)}: {found.verdicts[name]}", colour))
     return style.figure(
         data,
         f"{label}: which observer?",
-        f"{key}  bars: 95% interval",
+        "  ".join([*counts, "bars: 95% interval"]),
         {"l": 56, "r": 18},
         xaxis=style.axis(
             f"← {' or '.join(others)}     each run's Bayes factor     {first} →",
@@ -145,14 +141,7 @@ def class_verdicts(found: Strategies, label: str) -> Figure:
         ),
         yaxis=style.hidden_axis(range=[-0.1, 1.1], domain=[0.62, 1]),
         xaxis2=style.axis("Share of people like these (%)", range=[-3, 103], dtick=25, anchor="y2"),
-        yaxis2=style.axis(
-            range=[len(rows) - 0.5, -0.5],
-            tickvals=rows,
-            ticktext=[style.plain(name) for name in found.shares],
-            domain=[0, 0.38],
-            anchor="x2",
-            showgrid=False,
-        ),
+        yaxis2=row_axis([style.plain(name) for name in found.shares], domain=[0, 0.38], anchor="x2", showgrid=False),
         meta={"least_height": 240},
     )
 
@@ -177,6 +166,10 @@ def drawing_panels(names: Sequence[str], columns: int, across: tuple[float, floa
         suffix = index + 1 if index else ""
         layout[f"yaxis{suffix}"] |= {"scaleanchor": f"x{suffix}"}
     return layout | {"annotations": [each for each in layout.get("annotations", []) if each["text"]]}
+
+
+def _in_its_colour(family: str, families: Sequence[str]) -> str:
+    return style.coloured(style.plain(family), look_of(family, families)[0])
 
 
 def _runs(found: Strategies, families: Sequence[str]) -> list[Trace]:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.plots import style
+from workbench.plots.rows import SMALL_NAMES, row_axis, shortened
 from workbench.plots.style import CONDITION_COLOURS, CONDITION_SYMBOLS, Figure, Spec, Trace
 from workbench.wires.noise import TARGET_SD
 from workbench.wires.observers.affine import AffineIdeal
@@ -15,6 +16,7 @@ THRESHOLD_AXIS = "Threshold (cm)"
 GAMMA_AXIS = f"Prior width γ (the paper's γ × {TARGET_SD})"
 _INSPECTED = {"symbol": "square-open", "size": 19, "color": "#e23b3b", "line": {"color": "black", "width": 2.5}}
 _ERRORS = "bars: standard error over objects"
+_LONGEST_NAME = 22
 
 
 def gamma_m_map(grid: pd.DataFrame, inspected: AffineIdeal | None = None) -> Figure:
@@ -76,13 +78,8 @@ def by_gamma(grid: pd.DataFrame) -> Figure:
         data += style.on_panel(kinds.index(kind), [_series(part, "gamma", f"{condition}, m = {m}", *look)])
     x = style.log_axis(GAMMA_AXIS, *style.span(means["gamma"], 1.25), 4)
     y = style.log_axis(THRESHOLD_AXIS, *style.span(means[["low", "high"]]), 5)
-    key = "  ".join(
-        [
-            style.CONDITION_KEY,
-            *(f"{dash}: m = {m}" for dash, m in zip(("solid", "dotted"), copies, strict=False)),
-            _ERRORS,
-        ]
-    )
+    dashes = [f"{dash}: m = {m}" for dash, m in zip(("solid", "dotted"), copies, strict=False)]
+    key = "  ".join([style.CONDITION_KEY, *dashes, _ERRORS])
     layout = style.panels([style.class_name(kind) for kind in kinds], 2, x, y)
     return style.figure(data, "The affine ideal's threshold against its prior's width", key, **layout)
 
@@ -155,10 +152,11 @@ def _dot_plot(means: pd.DataFrame, x: Spec, title: str, key: str) -> Figure:
     data = []
     for (kind, condition), part in means.groupby(["kind", "views"], sort=False):
         colour = CONDITION_COLOURS[condition]
-        rows = np.array([names.index(name) for name in part["observer"]]) + (0.14 if condition == "novel" else -0.14)
+        rows = np.array([names.index(name) for name in part["observer"]])
+        offset = 0.14 if condition == "novel" else -0.14
         dots = style.scatter(
             part["mean"],
-            rows,
+            rows + offset,
             "markers",
             marker={"color": colour, "symbol": CONDITION_SYMBOLS[condition], "size": 7},
             error_x=_error_bars(part, colour),
@@ -167,12 +165,9 @@ def _dot_plot(means: pd.DataFrame, x: Spec, title: str, key: str) -> Figure:
         )
         missing = rows[part["mean"].isna()]
         centre = np.full(len(missing), 10 ** np.mean(x["range"]))
-        none = style.labels(centre, 3 * missing - 2 * missing.round(), ["none"] * len(missing), colour, size=9.5)
+        none = style.labels(centre, missing + 3 * offset, ["none"] * len(missing), colour, size=9.5)
         data += style.on_panel(kinds.index(kind), [dots, none])
-    ticks = [style.plain(name if len(name) <= 22 else name[:21] + "…") for name in names]
-    y = style.axis(
-        range=[len(names) - 0.5, -0.5], tickvals=list(range(len(names))), ticktext=ticks, tickfont={"size": 11}
-    )
+    y = row_axis([style.plain(shortened(name, _LONGEST_NAME)) for name in names], **SMALL_NAMES)
     layout = style.panels(
         [style.class_name(kind) for kind in kinds], len(kinds), x | {"tickangle": 0}, y, height=15 * len(names)
     )

@@ -11,6 +11,8 @@ from workbench.plots.style import Figure, Trace
 from workbench.wires.observers.protocol import Explanation
 
 MOST_TEMPLATES = 12
+_COLUMNS = 6
+_TEMPLATES_TOP = -6.3
 _STIMULI = (("Target", style.TARGET), ("Distractor", style.DISTRACTOR))
 
 
@@ -31,7 +33,7 @@ def opened_trial(templates: Array, images: Array, accounts: Sequence[Explanation
         style.line(6 + np.array([-1.35, 1.35]) * bar / extent, [height] * 2, style.SOFT, 1.5),
         style.labels([6], [height + 0.05], [f"{bar:g} cm"], style.SOFT, "top center", 11),
     ]
-    data += _templates(templates, [account.weights for account in accounts], 6, np.array([0, -6.3]))
+    data += _templates(templates, [account.weights for account in accounts])
     return style.figure(
         data,
         "The trial opened up. Click a template to turn to it",
@@ -59,12 +61,12 @@ def _stimulus(image: Array, fit: Array | None, centre: Array, scale: float, inde
     return [*traces, style.labels([centre[0]], [-0.65], [caption], colour)]
 
 
-def _templates(templates: Array, weights: Sequence[Array | None], columns: int, corner: Array) -> list[Trace]:
+def _templates(templates: Array, weights: Sequence[Array | None]) -> list[Trace]:
     given = [weight for weight in weights if weight is not None]
     heaviness = sum(given, np.zeros(len(templates)))
     chosen = np.sort(np.argsort(-heaviness, kind="stable")[:MOST_TEMPLATES])
-    row, column = np.divmod(np.arange(len(chosen)), columns)
-    centres = corner + np.c_[1 + 2 * column, -1 - 2.7 * row]
+    row, column = np.divmod(np.arange(len(chosen)), _COLUMNS)
+    centres = np.c_[1 + 2 * column, _TEMPLATES_TOP - 1 - 2.7 * row]
     drawn = centres[:, None] + 0.85 * templates[chosen] / np.abs(templates).max()
     traces = [
         style.through(
@@ -80,16 +82,18 @@ def _templates(templates: Array, weights: Sequence[Array | None], columns: int, 
         ),
     ]
     for index, weight in enumerate(given):
+        _, colour = _STIMULI[index]
         starts = centres + np.array([-0.9, -1.1 - 0.36 * index])
         shares = weight[chosen]
-        track, filled = (
-            style.strokes(np.stack([starts, starts + np.c_[length, 0 * length]], axis=1))
-            for length in (np.full(len(chosen), 0.9), 0.9 * shares)
-        )
         percents = [f"{share:.0%}" if share >= 0.005 else "" for share in shares]
         traces += [
-            style.polyline(track, colour=style.GRID, width=5),
-            style.polyline(filled, colour=_STIMULI[index][1], width=5),
-            style.labels(starts[:, 0] + 0.95, starts[:, 1], percents, _STIMULI[index][1], "middle right", 10.5),
+            _bars(starts, np.ones(len(shares)), style.GRID),
+            _bars(starts, shares, colour),
+            style.labels(starts[:, 0] + 0.95, starts[:, 1], percents, colour, "middle right", 10.5),
         ]
     return traces
+
+
+def _bars(starts: Array, shares: Array, colour: str) -> Trace:
+    ends = starts + np.outer(shares, [0.9, 0])
+    return style.polyline(style.strokes(np.stack([starts, ends], axis=1)), colour, width=5)
