@@ -3,9 +3,11 @@ import io
 import numpy as np
 import pytest
 from PIL import Image
+from widget_tools import inside
 
 import workbench as wb
 from workbench.labs import ImageLab, states
+from workbench.widgets.gallery import Gallery
 
 
 def png(image):
@@ -70,3 +72,9 @@ def test_a_bad_change_leaves_it_as_it_was(opened, change, words):
     with pytest.raises(ValueError, match=words):
         lab.update(**change)
     assert (lab.code(), words in lab.error) == (before, True)
+
+
+def test_a_tie_is_marked_neither_right_nor_wrong(opened):
+    lab = opened(ImageLab, letters="ABC", contrast=0, tab="Images")
+    posterior = inside(lab, Gallery)[1]
+    assert sorted(tile["caption"] for tile in posterior.tiles) == ["= 33% A", "= 33% B", "= 33% C"]

@@ -1,14 +1,17 @@
 """What a `ComplexityLab` computes for each display, and how it words it."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from workbench.complexity.design import Design
 from workbench.complexity.live import Trial, contact_sheet, memory_of
 from workbench.complexity.measure import measuring
 from workbench.complexity.results import ComplexityResult
-from workbench.complexity.toy import ToyTask, rows, toy_tasks
+from workbench.complexity.toy import VIEWS, ToyTask, rows, toy_tasks
 from workbench.labs.complexity.settings import ComplexitySettings
 from workbench.labs.framework.displays import Display, Inputs, Memo
+from workbench.labs.posterior_tiles import posterior_tiles
 from workbench.numerics.rotations import Matrix
 from workbench.plots import complexity as plots
 from workbench.psychophysics.crossing import percent
@@ -19,6 +22,18 @@ CURVE = "Threshold curve"
 OBJECTS = "Objects"
 TOY = "Two-feature toy"
 SHEET_VIEWS = 7
+_ON_SHEET = (
+    "These are the first views of each object on the threshold curve. Tick objects to mix them, or upload your own. "
+    "Your files are scaled together, so that size stays a cue, unless you tick Equal sizes."
+)
+
+
+class _OnStage(NamedTuple):
+    """One trial, with the objects' names and the one that it shows."""
+
+    names: tuple[str, ...]
+    shown: int
+    trial: Trial
 
 
 def displays(
@@ -27,34 +42,29 @@ def displays(
     """The displays, in the order in which they are brought up to date."""
     memo = Memo(size=1)  # Both galleries show the one trial.
 
-    def observed(*inputs: object) -> Trial:
-        return memo(_observed, *inputs)
+    def on_stage(*inputs: object) -> _OnStage:
+        return memo(_on_stage, *inputs)
 
     def trial_inputs(s: ComplexitySettings) -> Inputs:
         return s.live_design, s.shown, s.view, s.contrast, s.noise_sd, s.views
 
     return [
-        Display(
-            images,
-            trial_inputs,
-            observed,
-            lambda t: [Tile(t.view, "Its image"), Tile(t.stimulus, f"At SNR {t.snr:,.0f}")],
-        ),
+        Display(images, trial_inputs, on_stage, lambda found: _stage_tiles(found.trial)),
         Display(
             verdict,
             trial_inputs,
-            lambda design, shown, *rest: (design.objects.names, shown, observed(design, shown, *rest)),
-            _verdict_tiles,
-            table=lambda found: {"object": found[0], "posterior": found[2].posterior},
+            on_stage,
+            lambda found: _verdict_tiles(*found),
+            table=lambda found: {"object": found.names, "posterior": found.trial.posterior},
         ),
         Display(
             curve,
-            lambda s: (s.design,),
-            measuring,
-            plots.threshold_curve,
-            lambda s: (s.criterion,),
-            lambda result, criterion: result.table(criterion),
-            CURVE,
+            inputs=lambda s: (s.design,),
+            compute=measuring,
+            draw=plots.threshold_curve,
+            marks=lambda s: (s.criterion,),
+            table=ComplexityResult.table,
+            page=CURVE,
             slow=True,
             say=_on_curve,
         ),
@@ -63,24 +73,17 @@ def displays(
     ]
 
 
-_ON_SHEET = (
-    "These are the first views of each object on the threshold curve. Tick objects to mix them, or upload your own. "
-    "Your files are scaled together, so that size stays a cue, unless you tick Equal sizes."
-)
+def _on_stage(design: Design, shown: int, view: Matrix, contrast: float, noise_sd: float, views: int) -> _OnStage:
+    trial = memory_of(design).observe(shown, np.array(view), contrast, noise_sd, views)
+    return _OnStage(design.objects.names, shown, trial)
 
 
-def _observed(design: Design, shown: int, view: Matrix, contrast: float, noise_sd: float, views: int) -> Trial:
-    return memory_of(design).observe(shown, np.array(view), contrast, noise_sd, views)
+def _stage_tiles(trial: Trial) -> list[Tile]:
+    return [Tile(trial.view, "Its image"), Tile(trial.stimulus, f"At SNR {trial.snr:,.0f}")]
 
 
-def _verdict_tiles(found: tuple[tuple[str, ...], int, Trial]) -> list[Tile]:
-    names, shown, trial = found
-    best = int(trial.posterior.argmax())
-    marks = {best: "✓ " if best == shown else "✗ "}
-    return [
-        Tile(image, f"{marks.get(index, '')}{share:.0%} {name}", float(share), index == best)
-        for index, (name, image, share) in enumerate(zip(names, trial.matches, trial.posterior, strict=True))
-    ]
+def _verdict_tiles(names: tuple[str, ...], shown: int, trial: Trial) -> list[Tile]:
+    return posterior_tiles(dict(enumerate(trial.matches)), names, trial.posterior, shown)
 
 
 def _sheet(design: Design) -> list[Tile]:
@@ -112,7 +115,7 @@ def _on_curve(result: ComplexityResult, criterion: float) -> str:
         )
     if not result.complete:
         return f"Measured up to {result.sizes[-1]:,} of {result.settings.max_views:,} views. VX needs the whole curve."
-    return f"There is no view complexity to give{' yet' * result.running}: {found.reason}."
+    return f"There is no view complexity to give{' yet' if result.running else ''}: {found.reason}."
 
 
 def _on_toy(tasks: dict[str, ToyTask]) -> str:
@@ -124,6 +127,6 @@ def _on_toy(tasks: dict[str, ToyTask]) -> str:
     else:
         moral = "These few views happen to suit the winding boundary as well: try more."
     return (
-        f"With {simple.stored} of each object's 50 views stored, the ideal's rule names {simple.correct:.0%} of all "
-        f"views rightly in task A and {winding.correct:.0%} in task B. {moral}"
+        f"With {simple.stored} of each object's {VIEWS} views stored, the ideal's rule names {simple.correct:.0%} "
+        f"of all views rightly in task A and {winding.correct:.0%} in task B. {moral}"
     )

@@ -106,26 +106,23 @@ class ComplexitySettings(LabSettings):
     @property
     def design(self) -> Design:
         """The experiment behind the threshold curve."""
-        camera = Camera(silhouette=self.silhouette)
         settings = Settings(
-            self.max_views,
-            self.trials,
-            self.seed,
-            self.test_sets,
-            self.view_range,
-            camera,
-            None,
-            self.focus,
-            self.method,
+            max_views=self.max_views,
+            trials=self.trials,
+            seed=self.seed,
+            test_sets=self.test_sets,
+            view_range=self.view_range,
+            camera=Camera(silhouette=self.silhouette),
+            focus=self.focus,
+            method=self.method,
         )
         return Design(self.cast.objects, settings)
 
     @property
     def live_design(self) -> Design:
         """The same objects and views, without what only the curve depends on."""
-        return Design(
-            self.cast.objects, Settings(seed=self.seed, view_range=self.view_range, camera=self.design.settings.camera)
-        )
+        camera = Camera(silhouette=self.silhouette)
+        return Design(self.cast.objects, Settings(seed=self.seed, view_range=self.view_range, camera=camera))
 
     @property
     def degrees_from_stored(self) -> float:

@@ -10,8 +10,10 @@ from workbench.images.classification import ClassificationImage, classification_
 from workbench.images.confusions import Confusion, confusion_on
 from workbench.images.task import ImageTask
 from workbench.labs.framework.displays import Display, Inputs, Memo, Steps
+from workbench.labs.framework.messages import in_app
 from workbench.labs.images import sources
 from workbench.labs.images.settings import CONTRASTS, ImageSettings
+from workbench.labs.posterior_tiles import posterior_tiles
 from workbench.numerics import Array
 from workbench.plots import images as plots
 from workbench.psychophysics.efficiencies import efficiency
@@ -29,10 +31,6 @@ SHEET_COLUMNS = 6
 _LIKELIEST = 4
 _MOST_ON_THE_SHEET = 120
 _CLIPPED_SHARE = 0.003
-_ON_SHEET = (
-    "Upload two or more images of one size, a file for each class, or type letters. For several images in a class, "
-    "give ImageLab a folder of folders."
-)
 
 
 class _OnStage(NamedTuple):
@@ -120,7 +118,7 @@ def displays(galleries: Mapping[str, Gallery], figures: Mapping[str, LiveFigure]
             compute=lambda reading: sources.loaded(*reading),
             draw=lambda found: _sheet(found.images),
             page=IMAGES,
-            say=lambda found: found.note or _ON_SHEET,
+            say=lambda found: found.note or _on_sheet(),
         ),
     ]
 
@@ -145,11 +143,8 @@ def _stage_tiles(task: ImageTask, shown: int, trial: live.Trial) -> list[Tile]:
 def _posterior_tiles(task: ImageTask, shown: int, trial: live.Trial) -> list[Tile]:
     """The likeliest classes, each by its likeliest image."""
     order = np.argsort(-trial.posterior, kind="stable")[:_LIKELIEST]
-    marks = ["✓ " if order[0] == shown else "✗ ", *[""] * (len(order) - 1)]
-    return [
-        Tile(_in_full(image), f"{mark}{share:.0%} {task.classes[index]}", float(share), bool(mark))
-        for index, image, share, mark in zip(order, trial.matches[order], trial.posterior[order], marks, strict=True)
-    ]
+    pictures = {index: _in_full(trial.matches[index]) for index in order.tolist()}
+    return posterior_tiles(pictures, task.classes, trial.posterior, shown)
 
 
 def _sheet(images: Mapping[str, Array]) -> list[Tile]:
@@ -185,9 +180,16 @@ def _on_curves(found: list[Curve], task: ImageTask) -> str:
     if np.array_equal(found[0].proportions, found[1].proportions):
         return f"{first} “{name}” does just as well, so its curve lies on the ideal's."
     ratio = efficiency(ideal, others[0])
-    about = f"of about {100 * ratio.value:.2g}%" if ratio.value >= 0.001 else "of under 0.1%"
-    about = about if ratio.interval[1] < 1 else "that these trials cannot tell from 100%"
+    if ratio.interval[1] < 1:
+        about = f"of about {100 * ratio.value:.2g}%" if ratio.value >= 0.001 else "of under 0.1%"
+    else:
+        about = "that these trials cannot tell from 100%"
     return f"{first} “{name}” needs {task.contrast(others[0]):.2g}, for an efficiency {about}."
+
+
+def _on_sheet() -> str:
+    how = "Upload two or more images of one size, a file for each class, or type letters."
+    return how if in_app() else f"{how} For several images in a class, give ImageLab a folder of folders."
 
 
 def _on_templates(found: ClassificationImage) -> str:
