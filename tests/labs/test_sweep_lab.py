@@ -86,3 +86,14 @@ def test_one_wire_of_the_users_own(opened, task):
 def test_bad_values_are_named(bad):
     with pytest.raises((ValueError, TypeError), match=next(iter(bad)).replace("kind", "object class")):
         SweepLab(**bad)
+
+
+def test_it_says_why_her_wires_cannot_take_a_preset_or_be_replaced(opened):
+    hers = wb.Wire(wb.Wire.random("irregular").vertices)
+    lab = opened(SweepLab, wires=[hers], thresholds={"custom": (0.6, 0.9)}, trials=300)
+    with pytest.raises(ValueError, match="needs v-shaped wires, and there are none"):
+        lab.preset("For a flat V, affine maps are exact")
+    with pytest.raises(ValueError, match="Clear them on the Efficiency tab"):
+        lab.wires = SMALL["wires"]
+    lab.update(wires=SMALL["wires"], thresholds={})
+    assert lab.kind == "irregular"

@@ -165,8 +165,12 @@ def _every_observer(s: SweepSettings, kinds: Iterable[str]) -> list[Piece]:
 
 
 def _each_compared(study: Callable[..., pd.DataFrame], s: SweepSettings) -> Study:
-    pairs = itertools.product(compared(s).items(), s.tasks[s.kind].items())
-    return Study([piece(study, dict([task]), dict([observer]), s.trials, s.seed) for observer, task in pairs])
+    pieces = [
+        piece(study, {number: task}, {name: observer}, s.trials, s.seed)
+        for name, observer in compared(s).items()
+        for number, task in s.tasks[s.kind].items()
+    ]
+    return Study(pieces)
 
 
 def _on_map(grid: pd.DataFrame, s: SweepSettings) -> str:

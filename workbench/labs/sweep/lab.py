@@ -57,6 +57,12 @@ class SweepLab(Lab[SweepSettings]):
     def _script(self) -> str:
         return sweep_script(self._settings, self.tab)
 
+    def _preset_changes(self, preset: Changes) -> Changes:
+        kind = preset.get("kind", self._settings.kind)
+        if kind not in self._settings.tasks:
+            raise ValueError(f"That preset needs {kind} wires, and there are none. “New objects” draws every class.")
+        return preset
+
     def _build(self) -> Layout[SweepSettings]:
         figures = {name: LiveFigure() for name in (*self.tabs, shown.INSPECTOR) if name != shown.MAP}
         figures[shown.MAP] = LiveFigure(lambda point: self._inspect(*point["customdata"]))

@@ -31,6 +31,7 @@ def on_map(grid: pd.DataFrame, inspected: pd.DataFrame) -> str:
 
 def on_gamma(grid: pd.DataFrame, kind: str) -> str:
     """What turned copies buy at each end of the γ axis."""
+    kind = _at_hand(grid, kind)
     means = summary(_novel(grid, kind), ["gamma", "m"]).pivot(index="gamma", columns="m", values="mean")
     stiff, stiff_copies = means.iloc[0]
     loose, loose_copies = means.iloc[-1]
@@ -43,6 +44,7 @@ def on_gamma(grid: pd.DataFrame, kind: str) -> str:
 
 def on_observers(table: pd.DataFrame, kind: str) -> str:
     """The ideal, the paper's observer and the control."""
+    kind = _at_hand(table, kind)
     means = summary(_novel(table, kind), ["observer"]).set_index("observer")["mean"]
     return (
         f"On novel views of {class_name(kind).lower()} wires, the ideal that knows the 3D shape needs "
@@ -51,7 +53,7 @@ def on_observers(table: pd.DataFrame, kind: str) -> str:
     )
 
 
-def on_turns(table: pd.DataFrame, kind: str) -> str:
+def on_turns(table: pd.DataFrame, _kind: str) -> str:
     """How far the inspected observer's threshold rises."""
     means = _inspected(table, "turn")
     worst = means.fillna(np.inf).idxmax()
@@ -61,7 +63,7 @@ def on_turns(table: pd.DataFrame, kind: str) -> str:
     )
 
 
-def on_counts(table: pd.DataFrame, kind: str) -> str:
+def on_counts(table: pd.DataFrame, _kind: str) -> str:
     """What more views buy the inspected observer."""
     means = _inspected(table, "learned")
     return (
@@ -72,7 +74,7 @@ def on_counts(table: pd.DataFrame, kind: str) -> str:
 
 def on_efficiency(table: pd.DataFrame, kind: str) -> str:
     """Efficiency against the paper's setting, and against the one 2D observer that it would mean something to beat."""
-    kind = kind if (table["kind"] == kind).any() else table["kind"].iloc[0]
+    kind = _at_hand(table, kind)
     part = table[table["kind"] == kind]
     means = summary(part, ["observer", "views"], "efficiency", geometric=True).set_index(["observer", "views"])["mean"]
 
@@ -95,9 +97,12 @@ def on_efficiency(table: pd.DataFrame, kind: str) -> str:
     )
 
 
+def _at_hand(table: pd.DataFrame, kind: str) -> str:
+    """This class, or else the table's first: the table may be about to be replaced, or be of typed thresholds."""
+    return kind if (table["kind"] == kind).any() else str(table["kind"].iloc[0])
+
+
 def _novel(table: pd.DataFrame, kind: str) -> pd.DataFrame:
-    """A table that is being replaced may not have this class yet."""
-    kind = kind if (table["kind"] == kind).any() else table["kind"].iloc[0]
     return table[(table["kind"] == kind) & (table["views"] == "novel")]
 
 

@@ -115,11 +115,16 @@ class SweepSettings(LabSettings):
             new = replace(new, rival=next(iter(new.everyone)) if new.observers else built_in)
         checks.choice("object class", new.kind, new.tasks)
         checks.choice("rival", new.rival, new.everyone)
-        new._check_thresholds()
+        new._check_thresholds(are_new="thresholds" in changes)
         return new
 
-    def _check_thresholds(self) -> None:
+    def _check_thresholds(self, are_new: bool) -> None:
         for kind, pair in self.thresholds.items():
+            if kind not in self.tasks and not are_new:
+                raise ValueError(
+                    f"There are thresholds of a person for {kind} wires, and none of the new wires is of that class. "
+                    "Clear them on the Efficiency tab first."
+                )
             checks.choice("object class", kind, self.tasks)
             for value in pair:
                 if value is not None and checks.number("A person's threshold", value) <= self.target_sd:
