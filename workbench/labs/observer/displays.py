@@ -47,7 +47,8 @@ CURVES = "Curves"
 TRIAL = "This trial"
 SPHERE = "View map"
 
-_DECISIONS = {1: ("✓ Picks the target", "✓"), 0: ("A tie: it guesses", "="), -1: ("✗ Picks the distractor", "✗")}
+_IN_WORDS = {1: "✓ Picks the target", 0: "A tie: it guesses", -1: "✗ Picks the distractor"}
+_IN_SIGNS = {1: "✓", 0: "=", -1: "✗"}
 
 
 class Verdicts(NamedTuple):
@@ -76,22 +77,22 @@ class ObserverDisplays:
             Display(footer, lambda s: (s.task, s.observer, s.seed), self._sentence, slow=True),
             Display(
                 figures[STAIRCASES],
-                _simulation_inputs,
-                lambda *inputs: _by_observer(self.staircase, *inputs),
-                performance.staircases,
-                lambda s: (s.target_sd, (s.condition, s.trial) if s.trial else None),
-                lambda runs, *_: _long_table(runs, _staircase_columns),
-                STAIRCASES,
+                inputs=_simulation_inputs,
+                compute=lambda *inputs: _by_observer(self.staircase, *inputs),
+                draw=performance.staircases,
+                marks=lambda s: (s.target_sd, (s.condition, s.trial) if s.trial else None),
+                table=lambda runs, *_: _long_table(runs, _staircase_columns),
+                page=STAIRCASES,
                 slow=True,
             ),
             Display(
                 figures[CURVES],
-                _simulation_inputs,
-                lambda *inputs: _by_observer(self._curve, *inputs),
-                performance.curves,
-                lambda s: (s.distractor_sd,),
-                lambda curves, *_: _long_table(curves, _curve_columns),
-                CURVES,
+                inputs=_simulation_inputs,
+                compute=lambda *inputs: _by_observer(self._curve, *inputs),
+                draw=performance.curves,
+                marks=lambda s: (s.distractor_sd,),
+                table=lambda curves, *_: _long_table(curves, _curve_columns),
+                page=CURVES,
                 slow=True,
             ),
             Display(
@@ -104,12 +105,12 @@ class ObserverDisplays:
             ),
             Display(
                 figures[SPHERE],
-                lambda s: (s.task, s.observer),
-                lambda task, observer: sphere_map(task, observer) if is_scorer(observer) else False,
-                _draw_sphere,
-                lambda s: (s.view, score_name(s.observer)),
-                lambda found, *_: found.columns() if found else {},
-                SPHERE,
+                inputs=lambda s: (s.task, s.observer),
+                compute=_map_of,
+                draw=_draw_sphere,
+                marks=lambda s: (s.view, score_name(s.observer)),
+                table=lambda found, *_: found.columns() if found else {},
+                page=SPHERE,
             ),
         ]
 
@@ -141,10 +142,11 @@ class ObserverDisplays:
             index, correct = recorded
             decisions[index] = decisions[index].as_recorded(correct)
         names = distinct_titles(observers)
+        wording = _IN_SIGNS if len(observers) > 1 else _IN_WORDS
         rows = [
             ScoreRow(
                 name=name,
-                decision=_DECISIONS[decision.preference][len(observers) > 1],
+                decision=wording[decision.preference],
                 unit=_unit(observer),
                 cells=[self._cell(staged.task, observer, decision, index) for index in range(2)],
             )
@@ -182,6 +184,11 @@ def _by_observer(simulate: Callable[..., object], task: WireTask, observers: Seq
 
 def _opened(staged: StagedTrial, view: Matrix, observer: Observer) -> OpenedTrial:
     return open_up(staged.task, observer, pose(staged.objects, np.array(view)))
+
+
+def _map_of(task: WireTask, observer: Observer) -> SphereMap | Literal[False]:
+    """False if it gives no scores. To a display, None would mean that there is no result yet."""
+    return sphere_map(task, observer) if is_scorer(observer) else False
 
 
 def _draw_sphere(found: SphereMap | Literal[False], view: Matrix, name: str) -> style.Figure:

@@ -112,10 +112,10 @@ class ObserverLab(Lab[ObserverSettings]):
 
     def _adjusted(self, observer: Observer, changes: Changes) -> Observer:
         attributes = self._attributes(observer)
-        for name in changes.keys() - attributes.keys():
-            checks.choice("parameter", name, {**self._declarations(), **self._mirrors(), **attributes})
-            raise ValueError(f"{briefly(observer)} has no parameter {name}. Choose or focus an observer that has.")
         for name, value in changes.items():
+            if name not in attributes:
+                checks.choice("parameter", name, {**self._declarations(), **self._mirrors(), **attributes})
+                raise ValueError(f"{briefly(observer)} has no parameter {name}. Choose or focus an observer that has.")
             if isinstance(parameters(observer)[attributes[name]], bool):
                 checks.flag(name, value)
         return with_parameters(observer, **{attributes[name]: value for name, value in changes.items()})

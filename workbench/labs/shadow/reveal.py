@@ -44,11 +44,11 @@ class Reveal(Stage):
         self._move()
 
     def _move(self) -> None:
-        if self._shown:
-            with self._moving:
-                for part, mesh in zip(
-                    (_SQUARE, _PATCH, _LAMP), meshes.moving_parts(*self._shown, self._movie.frame), strict=True
-                ):
-                    self.reveal(part, mesh is not None)
-                    if mesh is not None:
-                        self.put(part, *mesh)
+        if not self._shown:
+            return
+        with self._moving:
+            moving = meshes.moving_parts(*self._shown, self._movie.frame)
+            for part, mesh in zip((_SQUARE, _PATCH, _LAMP), moving, strict=True):
+                self.reveal(part, mesh is not None)
+                if mesh is not None:
+                    self.put(part, *mesh)

@@ -34,10 +34,11 @@ def on_growth(courses: Mapping[str, Course], person: str | None) -> str:
 def on_fit(courses: Mapping[str, Course]) -> str:
     """The verdict on the chosen trials, with her noise."""
     fit = courses[CHOSEN].fit
+    if not fit.internal_sd.known:
+        return fit.sentence("her")
     low, high = fit.internal_sd.interval
     ends = f"{low:.2g} to {high:.2g}" if math.isfinite(high) else f"from {low:.2g} up"
-    noise = f" Her noise is put at {fit.internal_sd:.2g} cm (95% interval {ends})."
-    return fit.sentence("her") + noise * fit.internal_sd.known
+    return f"{fit.sentence('her')} Her noise is put at {fit.internal_sd:.2g} cm (95% interval {ends})."
 
 
 def on_trial(accounts: Sequence[Account]) -> str:
