@@ -205,7 +205,8 @@ def test_bad_arguments():
     result = measure(MIXED, 8, size=16, priors=[1, 1, 1, 7])
     for call, words in [
         (lambda: measure(MIXED[:1]), "at least two objects"),
-        (lambda: measure("geometric"), "must be a trimesh"),
+        (lambda: measure("geometric"), r'write object_set\("geometric"\)'),
+        (lambda: measure(["a.obj", "b.obj"]), "must be a trimesh"),
         (lambda: measure([MIXED[0], MIXED[2].copy().apply_scale(3)]), "cone .* would clip"),
         (lambda: measure(MIXED, 4), "max_views"),
         (lambda: measure(MIXED, trials=20), "at least 32"),

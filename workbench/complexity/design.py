@@ -17,7 +17,7 @@ from workbench.numerics.rotations import random_rotations, seen_from
 from workbench.numerics.white_noise import Noise, white_noise
 from workbench.rendering.camera import EDGE
 from workbench.rendering.raster import tiled_pixels
-from workbench.rendering.surfaces import as_surface
+from workbench.rendering.surfaces import as_surface, name_of
 
 CHUNK = 1024
 """Views are drawn, and work goes out, in blocks of this many."""
@@ -37,7 +37,7 @@ class Objects:
 
     def __init__(self, meshes: Iterable[trimesh.Trimesh]) -> None:
         given = list(meshes)
-        names = [str(getattr(mesh, "metadata", {}).get("name") or f"object {i}") for i, mesh in enumerate(given, 1)]
+        names = [name_of(mesh, number) for number, mesh in enumerate(given, 1)]
         self.names = tuple(name if names.count(name) == 1 else f"{name} ({i})" for i, name in enumerate(names, 1))
         if len(given) > MAX_OBJECTS:
             raise ValueError(f"There can be at most {MAX_OBJECTS} objects, not {len(given)}.")
@@ -50,9 +50,8 @@ class Objects:
                     f"{name} reaches {surface.radius:.3g} half image widths from the centre, so some views would clip "
                     "it. Pass the meshes through load_objects, which centres and scales them."
                 )
-        self.digest = hashlib.sha256(
-            b"".join(part.tobytes() for each in self.surfaces for part in each[:2])
-        ).hexdigest()
+        shapes = b"".join(surface.points.tobytes() + surface.normals.tobytes() for surface in self.surfaces)
+        self.digest = hashlib.sha256(shapes).hexdigest()
 
     @property
     def nbytes(self) -> int:

@@ -21,6 +21,7 @@ from workbench.numerics import Array
 from workbench.parallel import in_order
 from workbench.progress import progress_bar
 from workbench.rendering.camera import PAPER_LIGHT, Camera
+from workbench.rendering.surfaces import check_listed
 
 Given = Iterable[trimesh.Trimesh] | Iterable[Chain] | Mapping[str, ArrayLike]
 Progress = Generator[tuple[float, ComplexityResult | None], None, None]
@@ -115,7 +116,8 @@ def view_complexity(
 
 
 def _design(objects: Given, settings: Settings) -> Design:
-    listed: list[Any] = list(objects) if isinstance(objects, Iterable) and not isinstance(objects, str) else [objects]
+    check_listed(objects)
+    listed: list[Any] = list(objects) if isinstance(objects, Iterable) else [objects]
     are_wires = bool(listed) and all(map(is_chain, listed))
     if not are_wires and any(map(is_chain, objects.values() if isinstance(objects, Mapping) else listed)):
         raise TypeError("Give wires as a list that holds nothing else.")

@@ -135,20 +135,24 @@ def mesh_views(
     >>> mesh_views(wb.object_set("geometric"), [(0, 20), (60, 20)], size=64)["cone"].shape
     (2, 64, 64)
     """
-    from workbench.rendering.camera import render  # trimesh takes longer to import than a threshold takes.
+    # trimesh takes longer to import than a threshold takes.
+    from workbench.rendering.camera import cut_off, render
+    from workbench.rendering.surfaces import check_listed, name_of
 
-    if isinstance(objects, str):
-        raise TypeError(f'objects must be meshes. For one of our sets, write object_set("{objects}").')
+    check_listed(objects)
     meshes = [objects] if hasattr(objects, "faces") else list(objects)
     images: dict[str, Array] = {}
     for index, mesh in enumerate(meshes):
         rotations = _rotations(views, checks.generator(seed, index))
         check_amount(len(meshes) * len(rotations), (checks.integer("size", size, 4), size))
-        name = str(getattr(mesh, "metadata", {}).get("name") or f"object {index + 1}")
+        name = name_of(mesh, index + 1)
         try:
-            images[unused_name(name, images)] = render(mesh, rotations, size) / np.float32(255)
+            levels = render(mesh, rotations, size, crop=True)
         except ValueError as error:
-            raise ValueError(f"{name}: {str(error).replace(', or give crop=True', '')}") from None
+            raise ValueError(f"{name}: {error}") from None
+        if problem := cut_off(mesh, rotations):
+            raise ValueError(f"{name}: {problem}.")
+        images[unused_name(name, images)] = levels / np.float32(255)
     return images
 
 

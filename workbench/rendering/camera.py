@@ -92,17 +92,22 @@ def render(
     if len(views) * size**2 > MAX_PIXELS:
         raise ValueError(f"{len(views):,} images of {size}×{size} would take over 2 GB. Render them in batches.")
     surface = as_surface(mesh)
-    if not checks.flag("crop", crop) and surface.radius > EDGE:
-        _check_in_view(mesh.vertices[mesh.referenced_vertices], views)
+    if not checks.flag("crop", crop) and surface.radius > EDGE and (problem := cut_off(mesh, views)):
+        raise ValueError(f"{problem}, or give crop=True.")
     return camera.images(surface, views)
 
 
-def _check_in_view(points: Array, views: Array) -> None:
+def cut_off(mesh: trimesh.Trimesh, views: Array) -> str:
+    """If a view would cut the mesh off: a message with a remedy, and with no full stop so that another can follow."""
+    points = mesh.vertices[mesh.referenced_vertices]
     far_points = points[np.linalg.norm(points, axis=1) > 1]
+    if not len(far_points):
+        return ""
     for number, view in enumerate(views, 1):
         reach = np.abs(far_points @ view[:2].T).max()
         if reach > EDGE:
-            raise ValueError(
+            return (
                 f"In view {number} the mesh reaches {reach:.3g} half image widths from the centre, so the image would "
-                "cut it off. Pass it through load_objects, which centres and scales it, or give crop=True."
+                "cut it off. Pass it through load_objects, which centres and scales it"
             )
+    return ""

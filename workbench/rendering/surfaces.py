@@ -1,5 +1,7 @@
 """Making any triangle mesh ready to shade: faces that agree on their outside, and normals that keep edges sharp."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import trimesh
 from scipy.sparse import coo_array
@@ -130,6 +132,21 @@ def _in_groups(vectors: Array) -> Array:
     filled = np.zeros((padded(len(vectors)), 3, 3), np.float32)
     filled[: len(vectors)] = vectors
     return np.ascontiguousarray(filled.reshape(-1, LANES, 3, 3).transpose(0, 2, 3, 1))
+
+
+def name_of(mesh: object, number: int) -> str:
+    """The name in its metadata, or else one from its place in a list, counted from 1."""
+    return str(getattr(mesh, "metadata", {}).get("name") or f"object {number}")
+
+
+def check_listed(objects: object) -> None:
+    """Refuse a name or a dict where a list of meshes was meant."""
+    if isinstance(objects, str):
+        raise TypeError(
+            f'objects must be meshes. For one of our sets, write object_set("{objects}"). For files, use load_objects.'
+        )
+    if isinstance(objects, Mapping) and any(isinstance(each, trimesh.Trimesh) for each in objects.values()):
+        raise TypeError('Give meshes as a list, not a dict. Each is named by its metadata["name"].')
 
 
 def check_triangles(vertices: Array, faces: Array, name: str) -> None:
