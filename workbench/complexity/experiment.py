@@ -18,6 +18,7 @@ from workbench.experiments.records import TrialRow
 from workbench.experiments.screens import Choice, Question, Screen
 from workbench.experiments.staircases import StaircaseProcedure, Thresholds
 from workbench.images.experiment import IDEAL, on_contrast
+from workbench.images.screens import SCREEN_ADVICE
 from workbench.numerics.rotations import random_rotations
 from workbench.psychophysics.axes import CONTRAST, Levels, PowerLaw
 from workbench.psychophysics.estimate import Estimate
@@ -95,9 +96,8 @@ class NamingProcedure(StaircaseProcedure):
         return [
             Screen(
                 self.title,
-                "Each trial hides one of three solids, turned to a new view. Say which, and guess if you must. The "
-                "result assumes a standard sRGB screen: turn off night mode and automatic brightness, and keep glare "
-                "off it.",
+                "Each trial hides one of three solids, turned to a new view. Say which, and guess if you must. "
+                f"{SCREEN_ADVICE}",
             ),
             *_study_screens(),
             Screen("Practice", f"{self.practice} trials, with feedback. Answer with 1, 2 and 3, or a tap."),

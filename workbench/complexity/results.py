@@ -181,20 +181,7 @@ class ComplexityResult(Summarised):
             vx_at_most=found.at_most or math.nan,
             **found.enough.cells("enough_views"),
         )
-        settings = asdict(self.settings)
-        settings["precision_criterion"] = settings.pop("criterion")
-        settings["test_sets"] = self.test_sets
-        if self.settings.noise == "vertex":
-            settings["camera"] = {}
-        recorded = {
-            "criterion": self._criterion(criterion),
-            "objects": "; ".join(self.names),
-            **settings.pop("camera"),
-            **settings,
-        }
-        return table.assign(
-            **{k: str(v) if isinstance(v, tuple) else v for k, v in recorded.items()}, version=self.version
-        )
+        return table.assign(**self._recorded(criterion))
 
     def plot(self, criterion: float | None = None) -> "Figure":
         """Draw the thresholds against the number of views, with the fit and VX.
@@ -218,6 +205,22 @@ class ComplexityResult(Summarised):
             f"Up to {settings.max_views:,} views, {self.test_sets} test sets of {settings.trials:,} trials, "
             f"{settings.method} method, seed {settings.seed}, version {self.version}\n{self.shortfall}"
         ).rstrip()
+
+    def _recorded(self, criterion: float | None) -> dict[str, object]:
+        """What made the numbers, as cells of a table."""
+        settings = asdict(self.settings)
+        settings["precision_criterion"] = settings.pop("criterion")
+        settings["test_sets"] = self.test_sets
+        if self.settings.noise == "vertex":
+            settings["camera"] = {}
+        recorded = {
+            "criterion": self._criterion(criterion),
+            "objects": "; ".join(self.names),
+            **settings.pop("camera"),
+            **settings,
+            "version": self.version,
+        }
+        return {name: str(value) if isinstance(value, tuple) else value for name, value in recorded.items()}
 
     def _criterion(self, given: float | None) -> float:
         if given is None:

@@ -172,17 +172,18 @@ def _of_runs(task: ImageTask, files: dict[Path, bytes]) -> Answers:
                 if first.get("stimuli") != identity_of(task):
                     raise ValueError("it is not a run on this task's images, noise, shifts and priors")
                 procedure = ImageProcedure.for_task(task, int(first["seed"]), int(first["trials"]))
-                values = [choice.value for choice in procedure.choices]
                 people.add(record.pseudonym + " (simulated)" * record.simulated)
                 for row in record.tests:
                     if row["response"] and (record.run, row["trial"]) not in seen:
                         seen.add((record.run, row["trial"]))
                         drawn.append(procedure.drawn(procedure.practice + int(row["trial"]) - 1))
                         contrasts.append(row["level"])
-                        choices.append(values.index(row["response"]))
+                        choices.append(procedure.class_named(row["response"]))
     if not drawn:
         raise ValueError("No test trial has an answer in these files.")
-    showing = Showing(*map(np.concatenate, zip(*(each for each, _ in drawn), strict=True)))
+    indices = np.concatenate([each.indices for each, _ in drawn])
+    offsets = np.concatenate([each.offsets for each, _ in drawn])
+    showing = Showing(indices, offsets)
     noise = np.concatenate([each for _, each in drawn])
     return Answers(task, _one_person(people), np.array(contrasts, float), np.array(choices), 0, showing, noise)
 

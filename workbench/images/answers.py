@@ -9,6 +9,7 @@ from workbench import __version__
 from workbench.images.classification import ClassificationImage, classified
 from workbench.images.confusions import Confusion, tallied
 from workbench.images.recognition import image_threshold
+from workbench.images.screens import MODEL_TRIALS
 from workbench.images.stimuli import Stimuli
 from workbench.images.task import ImageTask, Showing
 from workbench.numerics import Array
@@ -19,8 +20,6 @@ from workbench.psychophysics.psychometric import PsychometricFit, fit_psychometr
 from workbench.results import Result
 from workbench.simulation.protocols import Observer
 from workbench.simulation.thresholds import CRITERION
-
-_MODEL_TRIALS = 6000
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +90,7 @@ class Answers(Result):
         Estimate
             The observer's threshold SNR over hers, where 1 is 100%.
         """
-        model = image_threshold(self.task, observer, trials=_MODEL_TRIALS, criterion=criterion)
+        model = image_threshold(self.task, observer, trials=MODEL_TRIALS, criterion=criterion)
         return model.efficiency(self.threshold(criterion))
 
     def confusion(self) -> Confusion:

@@ -31,7 +31,6 @@ from workbench.simulation.thresholds import CRITERION, thresholds_on
 
 IDEAL = "Ideal observer"
 _IN_NOISE = "noise"
-_MODEL_TRIALS = 6000
 _SLOPE_RATIO = 1.6
 _ON_A_PAGE = 4
 _MOST_STUDIED = 12
@@ -151,19 +150,8 @@ class ImageProcedure(StaircaseProcedure):
     def introduction(self) -> list[Screen]:
         if self.task not in _STUDIED:
             _STUDIED[self.task] = self._study_screens()
-        moved = ", and not always in the same place" if self.task.shifts else ""
-        has_blank = not self.task.bank.energies.all()
-        things = len(self._classes) - has_blank
-        hides = f"Each trial hides {'an image' if things == 1 else f'one of {things} things'} in noise"
-        uneven = np.ptp(self._priors) > 1e-6
-        odds = ", ".join(f"{name} {prior:.0%}" for name, prior in zip(self._classes, self._priors, strict=True))
         return [
-            Screen(
-                self.title,
-                f"{hides}, faintly{moved}{', or else nothing' * has_blank}. Say which, and guess "
-                "if you must. The result assumes a standard sRGB screen: turn off night mode and automatic "
-                "brightness, and keep glare off it." + f" They come this often: {odds}." * bool(uneven),
-            ),
+            Screen(self.title, self._instructions()),
             *_STUDIED[self.task],
             Screen("Practice", f"{self.practice} trials, with feedback. Answer with a key or a tap."),
         ]
@@ -196,11 +184,20 @@ class ImageProcedure(StaircaseProcedure):
         return self.task._stimuli(showing, np.array([contrast]), noise)
 
     def revealed(self, answer: str) -> list[str]:
-        return [f"It was {self._classes[[choice.value for choice in self.choices].index(answer)]}"]
+        return [f"It was {self._classes[self.class_named(answer)]}"]
+
+    def class_named(self, answer: str) -> int:
+        """The position of the class that a recorded answer stands for."""
+        return [choice.value for choice in self.choices].index(answer)
 
     def answering(self, observer: Observer) -> Responder:
         choose = begin_run(self.task, observer, checks.generator(self.seed, _OBSERVER))
-        return lambda number, question: self.choices[int(choose(self.stimulus(number, question.level)).argmax())].value
+
+        def respond(number: int, question: Question) -> str:
+            scores = choose(self.stimulus(number, question.level))
+            return self.choices[int(scores.argmax())].value
+
+        return respond
 
     def on_thresholds(self, outcome: Thresholds) -> str:
         return on_contrast(outcome, "images")
@@ -208,6 +205,22 @@ class ImageProcedure(StaircaseProcedure):
     def _class_of(self, number: int) -> int:
         rng = checks.generator(self.seed, _CLASS, number)
         return int(self._priors.cumsum()[:-1].searchsorted(rng.random(), "right"))
+
+    def _instructions(self) -> str:
+        has_blank = not self.task.bank.energies.all()
+        things = len(self._classes) - has_blank
+        hidden = "an image" if things == 1 else f"one of {things} things"
+        moved = ", and not always in the same place" if self.task.shifts else ""
+        or_nothing = ", or else nothing" if has_blank else ""
+        sentences = [
+            f"Each trial hides {hidden} in noise, faintly{moved}{or_nothing}.",
+            "Say which, and guess if you must.",
+            screens.SCREEN_ADVICE,
+        ]
+        if np.ptp(self._priors) > 1e-6:
+            odds = ", ".join(f"{name} {prior:.0%}" for name, prior in zip(self._classes, self._priors, strict=True))
+            sentences.append(f"They come this often: {odds}.")
+        return " ".join(sentences)
 
     def _study_screens(self) -> list[Screen]:
         bank = self.task.bank
@@ -246,9 +259,9 @@ def identity_of(task: ImageTask) -> str:
 
 def _summarised(task: ImageTask) -> Summary:
     screens.check_showable(task)
-    trials = TrialSet(task.trial_source(None), _MODEL_TRIALS, seed=0)
+    trials = TrialSet(task.trial_source(None), screens.MODEL_TRIALS, seed=0)
     ideal = next(thresholds_on(trials, [PixelIdeal()]))
-    screens.check_range(task, ideal.value, ideal.reason)
+    screens.check_range(task, ideal)
     below, above = trials.proportions(PixelIdeal(), [ideal.value / _SLOPE_RATIO, ideal.value * _SLOPE_RATIO])
     slope = (above - below) / (2 * math.log10(_SLOPE_RATIO))
     beta = max(slope_to_beta(slope, CRITERION, float(task.probabilities.max())), 0.3)

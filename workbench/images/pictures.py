@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageOps, ImageSequence
 
-from workbench.images.banks import MAX_IMAGES, MAX_SIDE, check_amount
+from workbench.images.banks import MAX_SIDE, check_amount
 from workbench.numerics import Array
 from workbench.rendering.display import from_srgb
 
@@ -58,7 +58,7 @@ def _check_size(sides: tuple[int, int], size: int | None, pages: int) -> None:
             f"it is {width:,}×{height:,}, and a side can be at most {MAX_SIDE:,}. Give a size, such as 128."
         )
     if pages > 1:
-        check_amount(min(pages, MAX_IMAGES + 1), (min(height, MAX_SIDE), min(width, MAX_SIDE)))
+        check_amount(pages, (min(height, MAX_SIDE), min(width, MAX_SIDE)))
 
 
 def _picture(image: Image.Image, is_srgb: bool, size: int | None) -> Picture:

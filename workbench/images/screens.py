@@ -8,8 +8,14 @@ import numpy as np
 
 from workbench.images.task import ImageTask
 from workbench.numerics import Array
+from workbench.psychophysics.estimate import Estimate
 from workbench.rendering.display import srgb
 
+SCREEN_ADVICE = (
+    "The result assumes a standard sRGB screen: turn off night mode and automatic brightness, and keep glare off it."
+)
+MODEL_TRIALS = 6000
+"""For the threshold that a person's is set against."""
 _DIGITS = "1234567890"
 _LETTERS = string.ascii_lowercase
 MOST_KEYS = len(_LETTERS + _DIGITS)
@@ -50,10 +56,11 @@ def check_showable(task: ImageTask, most_classes: int = MOST_KEYS) -> None:
         )
 
 
-def check_range(task: ImageTask, ideal_snr: float, reason: str) -> None:
-    """Refuse a task whose stimuli would clip before a person could see them."""
+def check_range(task: ImageTask, ideal: Estimate) -> None:
+    """Refuse a task whose stimuli would clip before a person could see them, given the ideal's threshold SNR."""
+    ideal_snr = ideal.value
     if math.isnan(ideal_snr):
-        raise ValueError(f"Even the ideal observer has no threshold on these images ({reason}).")
+        raise ValueError(f"Even the ideal observer has no threshold on these images ({ideal.reason}).")
     fits = highest_contrast(task)
     if task.snr(fits) < _LEAST_RANGE * ideal_snr:
         noise_sd = 1 / (_HEADROOM + peak_of(task) * math.sqrt(_USUAL_RANGE * ideal_snr / task.mean_energy))

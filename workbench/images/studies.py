@@ -18,7 +18,7 @@ from workbench.images.files import ENCODINGS
 from workbench.images.observers.matchers import PixelIdeal
 from workbench.images.pictures import pictures_in
 from workbench.images.spectra import noise_images
-from workbench.images.task import ImageTask, Showing
+from workbench.images.task import ImageTask, Showing, check_image_task
 from workbench.numerics import Array
 from workbench.progress import progress_bar
 from workbench.rendering.display import srgb
@@ -109,8 +109,7 @@ def export_study(
         Of the table. Its columns are `imageFile`, `corrAns` (the right key), `classNumber` (from 1) and
         `signalContrast`. A text file beside it lists the keys.
     """
-    if not isinstance(task, ImageTask):
-        raise TypeError(f"task must be an ImageTask, not a {type(task).__name__}. Write ImageTask(images).")
+    check_image_task(task)
     screens.check_showable(task, screens.MOST_OF_ONE_KIND)
     checks.choice("encoding", encoding, ENCODINGS)
     checks.integer("trials", trials, 1, min(MAX_TRIALS, _MOST_PIXELS // task.bank.pixels))
@@ -146,7 +145,7 @@ def _has_own_spectrum(task: ImageTask) -> bool:
 
 def _usual_contrasts(task: ImageTask) -> Array:
     ideal = threshold(task, PixelIdeal())
-    screens.check_range(task, ideal.value, ideal.reason)
+    screens.check_range(task, ideal)
     low, high = np.multiply(_MULTIPLES, task.contrast(ideal.value))
     levels = np.geomspace(low, min(high, 0.99 * screens.highest_contrast(task)), _LEVELS)
     return np.array([float(f"{level:.3g}") for level in levels])

@@ -355,3 +355,9 @@ class ImageTask(Declared):
         from workbench.images.inquiry import ImageInquiry
 
         return ImageInquiry(self)
+
+
+def check_image_task(task: object) -> None:
+    """Refuse anything else, which is most often the images themselves."""
+    if not isinstance(task, ImageTask):
+        raise TypeError(f"task must be an ImageTask, not a {type(task).__name__}. Write ImageTask(images).")

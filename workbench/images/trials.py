@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import cached_property
-from typing import cast
+from typing import TypeGuard
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from workbench.images.noises import grid_of
 from workbench.images.observers.learner import is_classifier
 from workbench.images.observers.matchers import Matcher, is_matcher
 from workbench.images.stimuli import Stimuli, told_of
-from workbench.images.task import NOVEL, ImageTask
+from workbench.images.task import NOVEL, ImageTask, check_image_task
 from workbench.numerics import Array
 from workbench.parallel import check_wanted, in_order
 from workbench.progress import progress_bar
@@ -42,8 +42,7 @@ class ImageSource(TrialSource):
     task: ImageTask
 
     def __init__(self, task: ImageTask, views: Views, executor: Executor | None = None, progress: bool = False) -> None:
-        if not isinstance(task, ImageTask):
-            raise TypeError(f"task must be an ImageTask, not a {type(task).__name__}. Write ImageTask(images).")
+        check_image_task(task)
         super().__init__(task, views)
         self.views_shown = task._condition(views)
         self.executor = executor
@@ -145,7 +144,7 @@ class ImageBatch(Batch):
         """Something of an observer's answers at each level, added up over the trials."""
         if not self._needs_no_pixels(observer):
             return np.array([sum(tally(*each) for each in self.answered(observer, level)) for level in levels])
-        work = [(chunk, cast(Matcher, observer), levels, tally) for chunk in self.chunks]
+        work = [(chunk, observer, levels, tally) for chunk in self.chunks]
         if self._is_quick:
             return sum(Chunk.tallies(*each) for each in work)  # type: ignore[return-value]
         with closing(in_order(Chunk.tallies, work, self._source.executor, self.task.bank.nbytes)) as parts:
@@ -156,7 +155,7 @@ class ImageBatch(Batch):
         run = self.run(observer, self.observer_rng())
         for chunk in self._in_view(f"SNR {level:.3g}"):
             if self._needs_no_pixels(observer):
-                yield chunk.tallies(cast(Matcher, observer), [level], _scores)[0], chunk.answers
+                yield chunk.tallies(observer, [level], _scores)[0], chunk.answers
                 continue
             scores = run.scores(chunk.stimuli(level))
             if scores.shape[1] != len(self.task.images):
@@ -171,7 +170,7 @@ class ImageBatch(Batch):
             if self._is_quick or not self._needs_no_pixels(observer):
                 yield from super().searched([observer], search, floor)
             else:
-                yield self._in_passes(cast(Matcher, observer), search)
+                yield self._in_passes(observer, search)
 
     @property
     def _is_quick(self) -> bool:
@@ -179,11 +178,10 @@ class ImageBatch(Batch):
         return self.chunks[-1].keeps_terms and self._source.executor is None
 
     def _needs_folds(self, observer: Observer) -> bool:
-        return self._source.views_shown == NOVEL and not (
-            is_matcher(observer) and cast(Matcher, observer).leaves_one_out
-        )
+        leaves_one_out = is_matcher(observer) and observer.leaves_one_out
+        return self._source.views_shown == NOVEL and not leaves_one_out
 
-    def _needs_no_pixels(self, observer: Observer) -> bool:
+    def _needs_no_pixels(self, observer: Observer) -> TypeGuard[Matcher]:
         return is_matcher(observer) and not self._needs_folds(observer)
 
     def _in_view(self, what: str) -> Iterator[Chunk]:

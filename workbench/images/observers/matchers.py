@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -249,6 +249,6 @@ class NoisyViewer(Matcher):
         return (task.power + (self.equivalent_sd / task.noise_sd) ** 2) / self.sampling_efficiency - task.power
 
 
-def is_matcher(observer: object) -> bool:
+def is_matcher(observer: object) -> TypeGuard[Matcher]:
     """Whether its answers are still those of its templates, which a user's subclass may have changed."""
     return isinstance(observer, Matcher) and offered(observer, "_lens") is not None
