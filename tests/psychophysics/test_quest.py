@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import optimize, stats
 
@@ -54,10 +55,20 @@ def test_bad_settings_are_named(bad):
 
 def test_bad_answers_leave_it_unchanged():
     quest = wb.Quest(0, 1, 1)
-    for level, correct in [(np.nan, True), (0, "no"), (0, None)]:
+    for level, correct in [(np.nan, True), (0, "no"), (0, None), (0, pd.NA)]:
         with pytest.raises(ValueError, match="must be"):
             quest.update(level, correct)
+        with pytest.raises(ValueError, match="must be"):
+            quest.update_all([0, level], [True, correct])
     assert quest.mean == pytest.approx(0)
+
+
+def test_it_takes_a_tables_columns_at_once():
+    at_once, in_turn = wb.Quest(0, 1, 1), wb.Quest(0, 1, 1)
+    at_once.update_all(pd.Series([0, 0.5]), pd.Series([False, True], dtype="boolean"))
+    in_turn.update(0, False)
+    in_turn.update(0.5, True)
+    assert at_once.mean == pytest.approx(in_turn.mean)
 
 
 @pytest.mark.parametrize("beta", [0.7, 3.5])

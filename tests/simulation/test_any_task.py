@@ -294,3 +294,11 @@ def test_other_mistakes_are_named():
     ]:
         with pytest.raises((ValueError, TypeError), match=words):
             call()
+
+
+@pytest.mark.parametrize("length", [-1, 60.0, np.inf])
+def test_a_run_length_that_is_no_count_is_named(length):
+    observer = Brighter()
+    observer.run_length = length
+    with pytest.raises((TypeError, ValueError), match="Brighter's run_length must be"):
+        wb.threshold(Spots(), observer)

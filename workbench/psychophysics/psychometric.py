@@ -160,8 +160,9 @@ class PsychometricFit(Summarised):
     def _level(self, criterion: float, midpoint: Numbers, width: Numbers, lapse: Numbers) -> Array:
         shape = SHAPES[self.shape]
         share = (criterion - self.guess_rate) / (1 - self.guess_rate - np.asarray(lapse))
-        x = np.where(share < 1, shape.level(np.minimum(share, 1 - 1e-12), midpoint, width), np.inf)
-        return np.exp(np.minimum(x, 700)) + np.where(share < 1, 0, np.inf) if shape.in_logs else x
+        x = shape.level(np.minimum(share, 1 - 1e-12), midpoint, width)
+        level = np.exp(np.minimum(x, 700)) if shape.in_logs else x
+        return np.where(share < 1, level, np.inf)
 
 
 def fit_psychometric(
@@ -215,8 +216,10 @@ def fit_psychometric(
     data = shape, float(guess_rate), shown, right, missing
     if len(shown) < MIN_TRIALS:
         return PsychometricFit(*data, problem=f"there are {len(shown)} answered trials, and it takes {MIN_TRIALS}")
-    if right.all() or np.ptp(shown) == 0:
-        return PsychometricFit(*data, problem="every answer is right" if right.all() else "only one level was shown")
+    if right.all():
+        return PsychometricFit(*data, problem="every answer is right")
+    if np.ptp(shown) == 0:
+        return PsychometricFit(*data, problem="only one level was shown")
     x, hits, counts = _pooled(np.log(shown) if form.in_logs else shown, right, _MOST_LEVELS)
 
     def log_likelihood(midpoint: Numbers, width: Numbers, lapse: Numbers) -> Array:

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from workbench import checks
 from workbench.numerics import Array
@@ -17,6 +18,12 @@ def slope_to_beta(slope: float, criterion: float, guess_rate: float) -> float:
     """The β of a `Quest` whose proportion correct rises this much per log₁₀ unit at its threshold."""
     hazard = -math.log((1 - criterion) / (1 - guess_rate))
     return slope / ((1 - criterion) * hazard * math.log(10))
+
+
+def _checked_answer(correct: object) -> bool:
+    if not isinstance(correct, int | float | np.number | np.bool_) or correct not in (0, 1):
+        raise ValueError(f"correct must be True or False, not {correct!r}. Leave out a trial that has no answer.")
+    return bool(correct)
 
 
 class Quest:
@@ -112,18 +119,25 @@ class Quest:
         correct
             Whether the answer was right.
         """
-        if correct not in (0, 1):
-            raise ValueError(f"correct must be True or False, not {correct!r}.")
-        self.update_all(np.array([checks.number("level", level)]), np.array([correct], bool))
+        self._take_in(np.array([checks.number("level", level)]), np.array([_checked_answer(correct)]))
 
-    def update_all(self, levels: Array, correct: Array) -> None:
+    def update_all(self, levels: ArrayLike, correct: ArrayLike) -> None:
         """Take in many trials at once.
 
         Parameters
         ----------
         levels, correct
-            Arrays of what `update` takes.
+            What `update` takes, for each trial.
         """
+        shown = checks.finite_array("levels", levels)
+        answers = np.asarray(correct)
+        if shown.ndim != 1 or answers.shape != shown.shape:
+            raise ValueError(
+                f"levels and correct must each have one value a trial, not {shown.shape} and {answers.shape}."
+            )
+        self._take_in(shown, np.array([_checked_answer(answer) for answer in answers.tolist()], bool))
+
+    def _take_in(self, levels: Array, correct: Array) -> None:
         rounded = self._prior_mean + self._grain * np.rint((levels - self._prior_mean) / self._grain)
         wrong = self._error_rate(rounded[:, None] - self._grid)
         self._log_posterior += np.log(np.maximum(np.where(correct[:, None], 1 - wrong, wrong), 1e-300)).sum(axis=0)

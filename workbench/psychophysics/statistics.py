@@ -138,7 +138,7 @@ def repeated_measures_anova(
 def _cell_means(table: pd.DataFrame, value: str, keys: list[str]) -> Array:
     """The mean of ``value`` in each cell of a complete design, with an axis for each of the columns ``keys``."""
     for column in (value, *keys):
-        checks.choice("column", column, table.columns)
+        checks.choice("column", column, [name for name in table.columns if isinstance(name, str)])
     for column in keys:
         checks.integer(f"The number of different values of {column!r}", table[column].nunique(), 2)
     cells = table.groupby(keys, observed=True)[value].mean()

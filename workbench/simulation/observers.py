@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, TypeGuard
 
+from workbench import checks
 from workbench.simulation.protocols import Chooser, Observer, Scorer
 
 _MOST_ARGUMENT_CHARACTERS = 60
@@ -109,7 +110,8 @@ def offered(owner: object, name: str, written_for: Sequence[str] = ("score", "be
 
 def run_length(observer: Observer, trials: int) -> int:
     """After how many of these trials it starts afresh."""
-    return getattr(observer, "run_length", None) or trials
+    length = getattr(observer, "run_length", None)
+    return checks.integer(f"{type(observer).__name__}'s run_length", length, 1) if length else trials
 
 
 @lru_cache(maxsize=256)
