@@ -11,6 +11,8 @@ A task may add:
     in a flat list, and ``choose(first, second)`` is positive for the first, negative for the second, or 0.
 ``trial_source(views)``
     A faster route: a subclass of `TrialSource`.
+``_inquiry()``
+    For one of ours, a subclass of `Inquiry`, which gives `fit_observers` and `choose_trials` its own candidates.
 
 An observer may add:
 

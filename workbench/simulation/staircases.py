@@ -174,9 +174,8 @@ def staircase_given(
 
     shape = _shape(source, observer, seed, long_run, criterion, beta)
     lows, highs = _intervals(shape, quest.limits, places, correct, beta)
-    levels, estimates, lows, highs = axis.level(
-        10.0 ** np.array([places, means, np.minimum(lows, means), np.maximum(highs, means)])
-    )
+    log_signals = np.array([places, means, np.minimum(lows, means), np.maximum(highs, means)])
+    levels, estimates, lows, highs = axis.level(10.0**log_signals)
     # A task that has no name of its own for its levels gets them as "level", in place of the staircase's logs.
     columns = {"trial": np.arange(1, trials + 1), "level": places} | {axis.name: levels}
     columns |= {"correct": correct, "estimate": estimates, "low": lows, "high": highs}

@@ -33,16 +33,15 @@ def check_task(task: object) -> Task:
     name = type(task).__name__
     if isinstance(task, type):
         raise TypeError(f"task must be an instance, not a class. Write {task.__name__}().")
-    missing = [member for member in _MEMBERS if not hasattr(task, member)]
-    missing += [member for member in ("trials", "signal") if not callable(getattr(task, member, print))]
+    missing = [] if hasattr(task, "levels") else ["levels"]
+    missing += [method for method in ("trials", "signal") if not callable(getattr(task, method, None))]
     if not missing:
         return cast(Task, task)
     if is_observer(task):
         raise TypeError(f"{name} is an observer. The task comes first, and then the observer.")
-    remedy = getattr(task, "_as_a_task", "")
-    raise TypeError(
-        f"{name} is not a task. {remedy or 'It needs ' + '; and '.join(map(_MEMBERS.__getitem__, missing))}."
-    )
+    needs = "; and ".join(_MEMBERS[member] for member in missing)
+    remedy = getattr(task, "_as_a_task", f"It needs {needs}")
+    raise TypeError(f"{name} is not a task. {remedy}.")
 
 
 def checked_levels(task: Task) -> tuple[float, float]:

@@ -14,6 +14,7 @@ from workbench.simulation.protocols import Observer, Task
 GUESSING = "Guessing"
 UNDECIDED = "undecided"
 MOST_CANDIDATES = 200
+_RESERVED_NAMES = (GUESSING, UNDECIDED, "trial", "choice", "weight")
 
 Observers = Observer | Iterable[Observer] | Mapping[str, Observer]
 
@@ -42,14 +43,13 @@ class Candidate:
 
 def candidates_from(observers: Observers) -> tuple[Candidate, ...]:
     """A user's observers, alone, in a list or by name. Each that has no ``family`` is a family of its own."""
-    is_named = isinstance(observers, Mapping)
-    given = [
-        check_observer(each) for each in (observers.values() if isinstance(observers, Mapping) else listed(observers))
-    ]
+    unchecked = observers.values() if isinstance(observers, Mapping) else listed(observers)
+    given = [check_observer(each) for each in unchecked]
     checks.integer("The number of observers", len(given), 1, MOST_CANDIDATES)
-    names = [str(name) for name in listed(observers)] if is_named else _names(given)
-    for reserved in {GUESSING, UNDECIDED, "trial", "choice", "weight"} & set(names):
-        raise ValueError(f"{reserved!r} is a name that the fit uses itself. Give that observer another.")
+    names = [str(name) for name in observers] if isinstance(observers, Mapping) else _names(given)
+    for name in names:
+        if name in _RESERVED_NAMES:
+            raise ValueError(f"{name!r} is a name that the fit uses itself. Give that observer another.")
     return tuple(Candidate(name, _family(each, name), each) for name, each in zip(names, given, strict=True))
 
 

@@ -170,8 +170,8 @@ class ObserverFit(Result):
         Returns
         -------
         DataFrame
-            Its `trial` counting from 1, her `choice`, its `weight` in nats for the leading family's best observer
-            against the best one outside it, and a column for each observer with its chance of her choice.
+            Its `trial` counting from 1, her `choice`, its `weight` in nats for the best observer against the best
+            one outside its family, and a column for each observer with its chance of her choice.
         """
         chances = self._of_her_choices(self.predictions)
         by_name = {each.name: row for each, row in zip(self.candidates, chances, strict=True)}
