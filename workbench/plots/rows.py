@@ -14,7 +14,7 @@ SMALL_NAMES: Spec = {"tickfont": {"size": 11}}
 def row_axis(names: Sequence[str], **more: object) -> Spec:
     """A y axis on which the rows are at 0, 1, 2, … from the top."""
     places = list(range(len(names)))
-    return style.axis(range=[len(names) - 0.5, -0.5], tickvals=places, ticktext=list(names), **more)
+    return style.axis("", range=[len(names) - 0.5, -0.5], tickvals=places, ticktext=list(names), **more)
 
 
 def offsets(count: int, reach: float) -> Array:
