@@ -22,9 +22,13 @@ NOTEBOOKS = {path.name: nbformat.read(path, 4) for path in shipped_notebooks()}
 LESSONS = [name for name in NOTEBOOKS if "01" <= name < "12"]
 
 
+def printed(capsys):
+    return " ".join(capsys.readouterr().out.split())
+
+
 def verdict(capsys, *arguments):
     course.check(*arguments)
-    return capsys.readouterr().out
+    return printed(capsys)
 
 
 @pytest.mark.parametrize(
@@ -69,9 +73,9 @@ def test_a_students_own_simulation_passes(capsys):
 
 def test_the_key_follows_the_class_code(capsys):
     cli.main(["key", "Psy 101"])
-    printed = capsys.readouterr().out
-    assert printed.count("accept") == len(ASSIGNMENT)
-    assert printed.split("\n", 1)[1].strip() != course.answer_key("other").split("\n", 1)[1].strip()
+    key = capsys.readouterr().out
+    assert key.count("accept") == len(ASSIGNMENT)
+    assert key.split("\n", 1)[1].strip() != course.answer_key("other").split("\n", 1)[1].strip()
 
 
 @pytest.mark.parametrize("name", BUILDS)
@@ -79,15 +83,26 @@ def test_each_usual_mistake_fails_and_gets_its_own_hint(capsys, name):
     build = BUILDS[name]
     for hint, mistake in build.mistakes:
         assert not course.passes(name, mistake)
-        assert capsys.readouterr().out == f"✗ {hint}\n"
+        assert printed(capsys) == f"✗ {hint}"
     assert not course.passes(name, lambda *case: np.asarray(build.right(*case)) ** 2 + 1)
-    assert build.hint in capsys.readouterr().out
+    assert build.hint in printed(capsys)
 
 
 @pytest.mark.parametrize(("returned", "said"), [(None, "return`"), ("high", "numbers"), ([1, 2], "shape (2,)")])
 def test_a_function_that_returns_the_wrong_kind_of_thing_is_told_so(capsys, returned, said):
     assert not course.passes("marginal", lambda logs: returned)
-    assert said in capsys.readouterr().out
+    assert said in printed(capsys)
+
+
+def test_an_error_in_her_function_is_shown_by_her_own_line(capsys):
+    def anywhere(logs):
+        return np.stack([logs, logs[1:]])
+
+    assert not course.passes("marginal", anywhere)
+    said, line, shapes = capsys.readouterr().out.splitlines()
+    assert "raised ValueError: all input arrays must have the same shape" in said
+    assert line.endswith("return np.stack([logs, logs[1:]])")
+    assert re.search(r"\(\d+,\)", shapes)
 
 
 @pytest.mark.parametrize("name", DIAGRAMS)
@@ -100,7 +115,8 @@ def test_a_diagram_is_well_formed_and_has_a_description(name):
 def test_a_lesson_has_its_parts_and_its_links_lead_somewhere(name):
     text = "\n".join(cell.source for cell in NOTEBOOKS[name].cells)
     assert [part for part in ("You need:", "diagram(", "What you learned", "Further reading") if part not in text] == []
-    assert len(list(solved_exercises(NOTEBOOKS[name]))) == 1
+    [(_blank, solved)] = solved_exercises(NOTEBOOKS[name])
+    assert re.search(r"display\((\w+Lab|try_out)\(", solved)
     assert set(re.findall(r"\]\((.*?\.ipynb)\)", text)) <= set(NOTEBOOKS)
     assert f"]({name})" in NOTEBOOKS["00-start.ipynb"].cells[-1].source
 

@@ -24,6 +24,7 @@ ROOT = Path(__file__).parents[1]
 CHECKS = {"GL06", "GL07", "GL08", "SS01", "PR01", "PR02", "PR03", "PR07", "RT01", "RT03"}
 PUBLIC = [getattr(package, name) for package in (wb, labs) for name in package.__all__]
 RESULTS = [Staircase, ObserverFit, PsychometricFit, ComplexityResult, Roster, ImageThreshold, Confusion, Answers]
+COURSE = [course.check, course.class_task, course.passes, course.diagram, course.try_out]
 OBSERVER_METHODS = {"score", "explain", "begin_run"}
 
 
@@ -48,10 +49,7 @@ METHODS = [method for kind in (*PUBLIC, *RESULTS) if inspect.isclass(kind) for m
 
 
 @pytest.mark.filterwarnings("ignore:Widget.*is deprecated")  # numpydoc reads every attribute of a class.
-@pytest.mark.parametrize(
-    "path",
-    sorted(set(map(path_of, [*PUBLIC, *METHODS, course.check, course.class_task, course.passes, course.diagram]))),
-)
+@pytest.mark.parametrize("path", sorted(set(map(path_of, [*PUBLIC, *METHODS, *COURSE]))))
 def test_help_is_complete(path):
     assert faults(path) == []
 

@@ -1,6 +1,7 @@
 """Checking a student's function against the real thing, and telling which of the usual mistakes it has."""
 
 import copy
+import traceback
 from collections.abc import Callable
 
 import numpy as np
@@ -8,6 +9,8 @@ import numpy as np
 from workbench import checks
 from workbench.course.builds import BUILDS
 from workbench.course.builds.build import Build, Case
+from workbench.course.saying import say
+from workbench.functions import checked_function
 from workbench.numerics import Array
 
 _CASES = 5
@@ -40,31 +43,32 @@ def passes(name: str, function: Callable[..., object]) -> bool:
     False
     """
     build = BUILDS[checks.choice("exercise", name, BUILDS)]
-    if not callable(function):
-        raise TypeError(f"Give your function by its name, with no brackets after it, not {function!r:.40}.")
+    checked_function("function", function)
     cases = [build.case(checks.generator(seed)) for seed in range(_CASES)]
     right = [np.asarray(build.right(*case), float) for case in cases]
     try:
         hers = [_result(function, case, wanted.shape, build.hint) for case, wanted in zip(cases, right, strict=True)]
     except _Fault as fault:
-        print(fault)
+        say(str(fault))
         return False
 
     def agrees_with(other: Callable[..., object]) -> bool:
         return all(_agree(build, case, found, other(*case)) for case, found in zip(cases, hers, strict=True))
 
     if agrees_with(build.right):
-        print(f"✓ Right: on {_CASES} cases it agrees with {build.source}, to {100 * build.within:g}%.")
+        say(f"✓ Right: on {_CASES} cases it agrees with {build.source}, to {100 * build.within:g}%.")
         return True
     hint = next((hint for hint, mistake in build.mistakes if agrees_with(mistake)), None)
-    print(f"✗ {hint or f'That is not it yet. {build.hint}'}")
+    say(f"✗ {hint or f'That is not it yet. {build.hint}'}")
     return False
 
 
 def _result(function: Callable[..., object], case: Case, shape: tuple[int, ...], hint: str) -> Array:
-    """An error in her code is left to raise, since its traceback shows her the line."""
-    with np.errstate(all="ignore"):
-        returned = function(*copy.deepcopy(case))
+    try:
+        with np.errstate(all="ignore"):
+            returned = function(*copy.deepcopy(case))
+    except Exception as error:
+        raise _Fault(_about(error, case)) from None
     if returned is ... or (isinstance(returned, tuple) and any(each is ... for each in returned)):
         raise _Fault(_BLANK)
     if returned is None:
@@ -76,6 +80,18 @@ def _result(function: Callable[..., object], case: Case, shape: tuple[int, ...],
     if found.shape != shape:
         raise _Fault(f"✗ Your function returns {_shaped(found.shape)}, and should return {_shaped(shape)}. {hint}")
     return found
+
+
+def _about(error: Exception, case: Case) -> str:
+    """Her own line, without the libraries' frames under it, and the shapes that most such errors turn on."""
+    _ours, *frames = traceback.extract_tb(error.__traceback__)
+    hers = [frame for frame in frames if frame.filename == frames[0].filename and frame.line]
+    lines = [f"✗ Your function raised {type(error).__name__}: {error}"]
+    if hers:
+        lines.append(f"  in line {hers[-1].lineno}: {hers[-1].line}")
+    if shapes := [str(each.shape) for each in case if isinstance(each, np.ndarray)]:
+        lines.append(f"  Its arrays had these shapes: {', '.join(shapes)}.")
+    return "\n".join(lines)
 
 
 def _shaped(shape: tuple[int, ...]) -> str:

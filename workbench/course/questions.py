@@ -9,6 +9,7 @@ from scipy import stats
 
 import workbench as wb
 from workbench import checks, typed
+from workbench.course.saying import say
 from workbench.experiments.runs import checked_name
 from workbench.psychophysics.power import students_needed
 from workbench.simulation.protocols import Observer
@@ -70,14 +71,14 @@ def check(name: str, answer: object, class_code: str | None = None) -> None:
     exercises = EXERCISES if class_code is None else ASSIGNMENT
     exercise = exercises[checks.choice("exercise", name, exercises)]
     if answer is ...:
-        print(f"Put your answer in place of the three dots, and run the cell again. It must be {exercise.precision}.")
+        say(f"Put your answer in place of the three dots, and run the cell again. It must be {exercise.precision}.")
         return
     given = checks.number("The answer", getattr(answer, "value", answer))
     right = _solved(name, class_code)
     if right / exercise.within <= given <= right * exercise.within or given == float(f"{right:.2g}"):
-        print(f"✓ Right: it is {exercise.precision}.")
+        say(f"✓ Right: it is {exercise.precision}.")
     else:
-        print(f"✗ Too {'low' if given < right else 'high'}: it must be {exercise.precision}. {exercise.hint}")
+        say(f"✗ Too {'low' if given < right else 'high'}: it must be {exercise.precision}. {exercise.hint}")
 
 
 def answer_key(class_code: str) -> str:

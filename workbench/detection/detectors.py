@@ -13,6 +13,7 @@ from scipy.special import ndtri
 from workbench import checks
 from workbench.detection import places
 from workbench.detection.evidence import Evidence, Gaussians, Samples
+from workbench.functions import called, checked_function
 from workbench.images.task import ImageTask
 from workbench.numerics import Array
 from workbench.parallel import check_wanted
@@ -47,14 +48,8 @@ def _only(logs: Array) -> float:
     return float(logs[0])
 
 
-def _checked_function(name: str, given: object) -> object:
-    if not callable(given):
-        raise TypeError(f"{name} must be a function, not {given!r:.40}. Give its name, with no brackets after it.")
-    return given
-
-
 def _checked_pooling(name: str, given: object) -> object:
-    return checks.choice(name, given, _POOLINGS) if isinstance(given, str) else _checked_function(name, given)
+    return checks.choice(name, given, _POOLINGS) if isinstance(given, str) else checked_function(name, given)
 
 
 class Trial(NamedTuple):
@@ -102,7 +97,7 @@ class Detector(Declared):
         "Your observer",
         "Your own ``evidence(image, signal, noise_sd)``, which returns one number and takes the place of ours. "
         "The signal is at its contrast, and in the centre.",
-        check=_checked_function,
+        check=checked_function,
     )
     seed: int = parameter(0, "Seed", "Fixes the simulated trials.", limits=(0, math.inf))
 
@@ -149,7 +144,7 @@ class Detector(Declared):
         if self.evidence is None:
             [number] = _pool(self.pooling, logs[allowed, allowed].reshape(1, -1))
         else:
-            number = _called(self.evidence, seen, self.contrast * places.SIGNAL, self.total_sd)
+            number = called(self.evidence, seen, self.contrast * places.SIGNAL, self.total_sd)
         return Trial(is_present, offset, stimulus, logs, float(number))
 
     def threshold(self) -> float:
@@ -166,7 +161,7 @@ class Detector(Declared):
         for some in places.noises(self.seed):
             for noise in self.total_sd * some.astype(float):
                 images = noise, noise + self.contrast * places.moved(next(offsets))
-                numbers.append([_called(evidence, image, signal.copy(), self.total_sd) for image in images])
+                numbers.append([called(evidence, image, signal.copy(), self.total_sd) for image in images])
         return Samples(*np.array(numbers).T)
 
 
@@ -180,21 +175,7 @@ def _pooled(d: float, shifts: int, pooling: str | Pooling, seed: int) -> Evidenc
 def _pool(pooling: str | Pooling, logs: Array) -> Array:
     if isinstance(pooling, str):
         return _POOLINGS[pooling](logs).astype(float)
-    return np.array([_called(pooling, row) for row in logs.astype(float)])
-
-
-def _called(function: Callable[..., object], *arguments: object) -> float:
-    check_wanted()
-    name = getattr(function, "__name__", "Your function")
-    try:
-        with np.errstate(all="ignore"):
-            found = np.asarray(function(*arguments))
-    except Exception as error:
-        raise ValueError(f"{name} raised {type(error).__name__}: {error}") from error
-    if found.shape or found.dtype.kind not in "fiub" or not np.isfinite(found):
-        returned = f"an array of shape {found.shape}" if found.shape else f"{found.item()!r:.40}"
-        raise ValueError(f"{name} has to return one finite number, not {returned}.")
-    return float(found)
+    return np.array([called(pooling, row) for row in logs.astype(float)])
 
 
 @lru_cache(maxsize=256)

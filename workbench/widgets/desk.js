@@ -2,11 +2,10 @@
 
 import { browserCopy } from "./desk_copy.js";
 import { deskView } from "./desk_view.js";
-import { HOW_TO_RESTART, comeIntoView, inApp } from "./host.js";
+import { SILENT, comeIntoView, inApp } from "./host.js";
 import { askForLibrary, receiveLibrary } from "./plotly_library.js";
 
 const SILENCE_MS = 8000;
-const SILENT = `Python is not answering. It is busy, or has stopped: if this lasts, ${HOW_TO_RESTART}.`;
 const HAD_OPEN = "workbench-open-room:";
 const APP_FORM = `workbench-classroom:${location.pathname}`;
 // The app's last kernel holds the room until it is shut down, which can take a minute and a half.

@@ -8,6 +8,7 @@ const SCREEN_MS = 50;
 
 export const inApp = () => "voila" in document.body.dataset;
 export const HOW_TO_RESTART = inApp() ? "reload this page" : "run this cell again";
+export const SILENT = `Python is not answering. It is busy, or has stopped: if this lasts, ${HOW_TO_RESTART}.`;
 
 // Run All leaves a notebook at its last cell. Its first lab is what the reader came for, so go back to it.
 export async function comeIntoView(el) {
@@ -22,5 +23,7 @@ export async function comeIntoView(el) {
     scroller.scrollTop -= scroller.clientHeight;
     await new Promise((resolve) => setTimeout(resolve, SCREEN_MS));
   }
+  // Its foot goes to the foot of the page, so that the words above it show if there is room.
+  if (lab.getBoundingClientRect().top < scroller?.getBoundingClientRect().top) lab.scrollIntoView({ block: "end" });
   lab.scrollIntoView({ block: "nearest" });
 }

@@ -1,7 +1,7 @@
 import { add } from "./dom.js";
 import { saveText } from "./downloads.js";
 import { fullScreenSwitch } from "./full_screen.js";
-import { HOW_TO_RESTART, comeIntoView } from "./host.js";
+import { SILENT, comeIntoView } from "./host.js";
 import { fit } from "./lab_fit.js";
 
 const SILENCE_MS = 6000;
@@ -77,7 +77,7 @@ function render({ model, el }) {
     className: "wb-silent",
     role: "alert",
     hidden: true,
-    textContent: `Python is not answering. It is busy, or has stopped: if this lasts, ${HOW_TO_RESTART}.`,
+    textContent: SILENT,
     onclick: () => (silent.hidden = true),
   });
   let unanswered = null;

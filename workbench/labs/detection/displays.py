@@ -76,6 +76,7 @@ def displays(stage: Gallery, answer: Caption, figures: Mapping[str, Pair]) -> li
             spread,
             lambda found: plots.intervals(found.evidence, found.detector.seed),
             page=INTERVALS,
+            slow=True,
             say=lambda found: sentences.on_intervals(found.evidence),
         ),
         Display(
@@ -130,7 +131,9 @@ def _of_criterion(plain: Pair, weighted: Pair, spread: Callable[[Detector], Step
     """Dragging the criterion or the stakes only redraws these."""
 
     def display(figure: LiveFigure, page: str, draw: Callable[..., object]) -> Display[DetectionSettings]:
-        return Display(figure, lambda s: (s.detector,), spread, draw, lambda s: (s.criterion, s.stakes), page=page)
+        return Display(
+            figure, lambda s: (s.detector,), spread, draw, lambda s: (s.criterion, s.stakes), page=page, slow=True
+        )
 
     def weighted_by(found: _Spread, criterion: float, stakes: Stakes | None = None) -> Figure:
         return plots.distributions(found.detector, found.evidence, criterion, stakes)

@@ -2,6 +2,7 @@
 
 from dataclasses import fields
 
+from workbench.functions import in_script
 from workbench.labs.detection import displays as shown
 from workbench.labs.detection.settings import DetectionSettings
 
@@ -10,7 +11,7 @@ _STUDIES = {shown.INTERVALS: "curves", shown.EFFICIENCY: "by_noise", shown.PLACE
 
 def detection_script(s: DetectionSettings, tab: str) -> str:
     """It makes one tab's `table`. A function of the user's own appears by its name."""
-    arguments = ", ".join(f"{each.name}={_source(getattr(s, each.name))}" for each in fields(s.detector))
+    arguments = ", ".join(f"{each.name}={in_script(getattr(s, each.name))}" for each in fields(s.detector))
     return f"""\
 import pandas as pd
 from workbench.detection import studies
@@ -30,10 +31,3 @@ stakes = {s.stakes!r}
 evidence = detector.spread()
 table = pd.DataFrame(studies.operating_points(evidence, stakes))
 print(evidence.d_prime, studies.operating_points(evidence, stakes, {s.criterion!r}))"""
-
-
-def _source(value: object) -> str:
-    if not callable(value):
-        return repr(value)
-    name = getattr(value, "__name__", "")
-    return name if name.isidentifier() else "your_function"

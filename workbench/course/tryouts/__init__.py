@@ -1,0 +1,1 @@
+"""Small labs that a student's function drives, for the exercises that no main lab takes."""
