@@ -1,5 +1,7 @@
 """A student's phone and the lecturer's screen, used only through what is on their pages."""
 
+import re
+
 from app_driver import LEGIBILITY
 from playwright.sync_api import expect
 
@@ -32,6 +34,7 @@ class Phone:
         state = self.state
         if state != "end":
             buttons = self.page.locator(".wb-choices button")
+            assert not [label for label in buttons.all_inner_texts() if re.search(r"\((space|[FJ])\)", label)]
             buttons.nth(choice % buttons.count()).tap()
         return state
 

@@ -102,6 +102,8 @@ def test_a_guesser_is_left_out_until_she_is_counted_and_a_removal_shows(room, tm
     [run] = [each["run"] for each in state["students"] if each["flag"]]
     carry_out(desk, {"action": "count", "run": run, "on": True})
     assert shown(desk)[0]["sentence"].startswith("4 simulated")
+    desk.leave()
+    desk = room("wires", 60)
     assert desk.table()["included"].all()
     carry_out(desk, {"action": "remove", "run": run})
     assert shown(desk)[0]["sentence"].startswith("3 simulated")

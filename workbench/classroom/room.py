@@ -44,6 +44,8 @@ class Room:
         None while it is not open.
     ip, port
         Where its server last listened.
+    counted_anyway
+        The runs that the lecturer pools despite a flag.
     trouble
         Why the latest answer could not be taken, for the lecturer.
     """
@@ -57,6 +59,7 @@ class Room:
         self.ip = ""
         self.port = 0
         self.revealed = False
+        self.counted_anyway: frozenset[str] = frozenset()
         self.trouble = ""
         self._seats: dict[str, Seat] = {}
         self._lock = threading.RLock()
@@ -116,6 +119,12 @@ class Room:
         """Show the class's result, or hide it."""
         with self._lock:
             self.revealed = revealed
+            self._store()
+
+    def count_anyway(self, run: str, counts: bool) -> None:
+        """Pool a run despite its flag, or leave it out again."""
+        with self._lock:
+            self.counted_anyway = self.counted_anyway | {run} if counts else self.counted_anyway - {run}
             self._store()
 
     def remove(self, run: str) -> None:
@@ -244,6 +253,7 @@ class Room:
         self.ip = stored["ip"]
         self.port = stored["port"]
         self.revealed = stored["revealed"] and stored["sitting"] == self.sitting.key
+        self.counted_anyway = frozenset(stored.get("counted_anyway", ()))
         self._seats = {digest: Seat(**seat) for digest, seat in stored["seats"].items()}
 
     def _seat_everyone(self) -> None:
@@ -269,6 +279,7 @@ class Room:
                 sitting=self.sitting.key,
                 trials=self.sitting.procedure.trials,
                 revealed=self.revealed,
+                counted_anyway=sorted(self.counted_anyway),
                 pseudonyms=self.register.pseudonyms,
                 seats={
                     digest: {"pseudonym": seat.pseudonym, "source": seat.source, "runs": seat.runs}

@@ -6,7 +6,7 @@ import os
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import filelock
 
@@ -45,6 +45,7 @@ class StoredRoom(TypedDict):
     sitting: str
     trials: int
     revealed: bool
+    counted_anyway: NotRequired[list[str]]
     pseudonyms: list[str]
     seats: dict[str, StoredSeat]
 

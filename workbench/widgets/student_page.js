@@ -149,7 +149,7 @@ async function showReplyTo(route, message, isFirst = false) {
   Object.assign(seat, { step: view.step, pending: null, pseudonym: view.pseudonym });
   keepSeat(seat);
   if (hasMoved) say(MOVED);
-  else if (document.querySelector(".wb-screen-alert").textContent === MOVED) say("");
+  else screen.unsay(MOVED);
   screen.show(view, pixels, {
     label: `Student ${view.student} · ${view.pseudonym}`,
     pauseFirst: isFirst || hasMoved || reply.hasWaited,

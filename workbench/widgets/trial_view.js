@@ -36,6 +36,13 @@ async function paintedCanvases(view, pixels) {
   return { film: null, canvases };
 }
 
+// A phone has no keys to name.
+function labelOf({ label, keys }) {
+  if (!matchMedia("(hover: none) and (pointer: coarse)").matches) return label;
+  const hints = keys.map((key) => (key === " " ? " (space)" : ` (${key.toUpperCase()})`));
+  return hints.reduce((text, hint) => text.replace(hint, ""), label);
+}
+
 const toTenths = (ms) => Math.max(0, Math.round(ms * 10) / 10);
 
 // The host has `respond(answer)` and `leave()`, and `studiedSize()` and `keepStudiedSize(px)` for the run in view.
@@ -74,6 +81,10 @@ export function trialView(el, host) {
     Object.assign(alert, { textContent: text, hidden: !text });
   }
 
+  function unsay(text) {
+    if (alert.textContent === text) say("");
+  }
+
   function clear(state) {
     showing++;
     choices = [];
@@ -99,9 +110,9 @@ export function trialView(el, host) {
     if (text) add(body, "p", { textContent: text });
     const pictures = add(body, "div", { className: "wb-pictures" });
     const row = add(body, "div", { className: "wb-choices" });
-    const buttons = offered.map(({ label }, index) => {
+    const buttons = offered.map((choice, index) => {
       const onclick = (event) => choices[index]?.act(event);
-      return add(row, "button", { textContent: label, tabIndex: -1, disabled: true, onclick });
+      return add(row, "button", { textContent: labelOf(choice), tabIndex: -1, disabled: true, onclick });
     });
     const mine = showing;
     // The second half of a double tap is not an answer.
@@ -191,7 +202,7 @@ export function trialView(el, host) {
     pictures.style.setProperty("--wb-studied", `${studied}px`);
     const shrunk = pictures.firstChild.getBoundingClientRect().width < 0.95 * studied;
     if (shrunk) say(SHRUNK);
-    else if (alert.textContent === SHRUNK) say("");
+    else unsay(SHRUNK);
   }
 
   // The phone was turned, or the app has come back to this page.
@@ -266,5 +277,5 @@ export function trialView(el, host) {
     clear("closed");
     resizes.disconnect();
   }
-  return { body, say, show, showNoRun, close };
+  return { body, say, unsay, show, showNoRun, close };
 }

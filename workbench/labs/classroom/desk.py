@@ -3,6 +3,7 @@
 import tempfile
 import threading
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -23,6 +24,14 @@ from workbench.labs.classroom.tally import Tally
 from workbench.simulation.protocols import Task
 
 USUAL_FOLDER = Path("trial-files")
+
+
+class _Aside(NamedTuple):
+    """What a rehearsal goes back to, and the folder that it uses meanwhile."""
+
+    sitting: Sitting
+    reach: Reach
+    scratch: "tempfile.TemporaryDirectory[str]"
 
 
 class Desk:
@@ -59,13 +68,13 @@ class Desk:
         self._usual_folder = USUAL_FOLDER.resolve()
         self._host: Host | None = None
         self._rehearsal: Rehearsal | None = None
-        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self._aside: _Aside | None = None
         self._sit_at(self._class_room(self.menu.sitting(class_code, task, trials)))
 
     @property
     def is_rehearsal(self) -> bool:
         """Whether the room is one of simulated students."""
-        return self._scratch is not None
+        return self._aside is not None
 
     @property
     def link(self) -> str | None:
@@ -128,10 +137,10 @@ class Desk:
     def rehearse(self) -> None:
         """Open a room of simulated students, in a folder that is thrown away, and on no network if that can be."""
         self._check_not_open()
-        self._real = self.room.sitting, self.reach
-        self._scratch = tempfile.TemporaryDirectory(prefix="workbench-rehearsal-")
+        scratch = tempfile.TemporaryDirectory(prefix="workbench-rehearsal-")
+        self._aside = _Aside(self.room.sitting, self.reach, scratch)
         self.projection.close()
-        self._sit_at(Room(self.room.sitting, Path(self._scratch.name)))
+        self._sit_at(Room(self.room.sitting, Path(scratch.name)))
         self.reach = THIS_COMPUTER if THIS_COMPUTER in self.reaches() else self.reach
         try:
             self.open()
@@ -155,11 +164,11 @@ class Desk:
         self.was_left_open = False
         if self._host:
             self._host.say_farewell()
-        if self._scratch:
+        if self._aside:
+            sitting, self.reach, scratch = self._aside
+            self._aside = None
             self.projection.close()
-            self._scratch.cleanup()
-            self._scratch = None
-            sitting, self.reach = self._real
+            scratch.cleanup()
             self._sit_at(self._class_room(sitting))
 
     def leave(self) -> None:
@@ -183,9 +192,7 @@ class Desk:
         """Every run of the class, as in `Roster.table`."""
         roster = Roster(tuple(map(self.tally.outcome_of, self.room.register.records())))
         runs = [each.record.run for each in roster.outcomes]
-        included = [
-            not flag or run in self.tally.counted_anyway for run, flag in zip(runs, roster.flags(), strict=True)
-        ]
+        included = [not flag or run in self.room.counted_anyway for run, flag in zip(runs, roster.flags(), strict=True)]
         return roster.table(included)
 
     def zipped(self) -> tuple[str, bytes]:

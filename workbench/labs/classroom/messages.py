@@ -35,7 +35,7 @@ def state_of(desk: Desk) -> tuple[dict[str, object], str]:
                 "trials": entry.trials,
                 "prepared": round(entry.prepared, 2),
                 "flag": flags.get(entry.run, ""),
-                "counted": entry.run in desk.tally.counted_anyway,
+                "counted": entry.run in room.counted_anyway,
             }
             for entry in room.entries()
         ]
@@ -102,8 +102,7 @@ def carry_out(desk: Desk, message: Message) -> None:
             case {"action": "observer", "observer": str(observer)}:
                 desk.tally.observer = observer
             case {"action": "count", "run": str(run), "on": bool(on)}:
-                counted = desk.tally.counted_anyway
-                desk.tally.counted_anyway = counted | {run} if on else counted - {run}
+                desk.room.count_anyway(run, on)
             case {"action": "remove", "run": str(run)}:
                 if run in {entry.run for entry in desk.room.entries()}:
                     desk.room.remove(run)

@@ -32,15 +32,12 @@ class Tally:
 
     Attributes
     ----------
-    counted_anyway
-        The runs that the lecturer pools despite a flag.
     observer
-        The one that she has chosen, which not every experiment has.
+        The one that the lecturer has chosen, which not every experiment has.
     """
 
     def __init__(self, room: Room) -> None:
         self.room = room
-        self.counted_anyway: frozenset[str] = frozenset()
         self.observer = ""
         self._outcomes: dict[str, Outcome] = {}
         self._lock = threading.Lock()
@@ -51,7 +48,7 @@ class Tally:
         procedure = sitting.procedure
         finished = tuple(entry.run for entry in self.room.entries() if entry.done >= entry.trials)
         observer = self.observer if self.observer in procedure.observers else procedure.usual_observer()
-        return Basis(sitting.key, finished, self.counted_anyway, observer)
+        return Basis(sitting.key, finished, self.room.counted_anyway, observer)
 
     def outcome_of(self, record: Record) -> Outcome:
         """That of a run. A finished one's is remembered."""
