@@ -15,6 +15,7 @@ from workbench.experiments.pooling import pooled
 from workbench.experiments.reading import outcome_of
 from workbench.experiments.run_files import saved_records
 from workbench.experiments.runs import Run
+from workbench.experiments.screens import Choice
 from workbench.labs import ClassResults, Experiment
 
 ROOT = Path(__file__).parents[2]
@@ -88,3 +89,15 @@ def test_an_experiment_cannot_take_one_of_our_names(example):
 def test_the_package_of_experiments_names_no_task():
     for path in (ROOT / "workbench/experiments").glob("*.py"):
         assert not re.search("wire|shadow|naming", path.read_text(encoding="utf-8"), re.I), path.name
+
+
+@pytest.mark.parametrize("word", ["none", "null", "timeout"])
+def test_a_choice_may_be_a_word_that_other_tools_write_for_no_response(example, tmp_path, word):
+    choices = Choice(word, "Nothing", ("f",)), Choice("some", "Something", ("j",))
+    type("Seen", (example["TiltTest"],), {"name": "seen", "choices": choices})
+    run = Run.begin("seen", "a", "c", tmp_path, trials=8, seed=1)
+    while not run.finished:
+        run.respond(word)
+    [outcome] = wb.read_class(tmp_path).outcomes
+    assert [row["response"] for row in outcome.record.tests] == [word] * 8
+    assert wb.read_trials(tmp_path).correct.tolist() == [row["answer"] == word for row in outcome.record.tests]

@@ -11,7 +11,7 @@ from workbench.numerics import Array
 from workbench.tables.columns import BLANKS
 from workbench.tables.numerals import is_numeral
 from workbench.tables.table import Table
-from workbench.trial_files import conventions
+from workbench.trial_files import conventions, own_format
 from workbench.trial_files.request import matching
 
 _IS_A_CODE = re.compile(r"0\d+|\d{16,}")
@@ -24,7 +24,8 @@ def typed(table: Table, name: str) -> Array | pd.api.extensions.ExtensionArray:
     column = table.columns[name]
     if column.is_parsed:
         return table.numbers(name)
-    if not matching([name], conventions.LABELS) and all(map(_is_a_quantity, column.cells)):
+    is_label = matching([name], conventions.LABELS) or own_format.holds_choices(table, name)
+    if not is_label and all(map(_is_a_quantity, column.cells)):
         with contextlib.suppress(ValueError):
             return table.numbers(name)
     texts = [from_cell(cell) if cell.startswith("'") else cell for cell in column.cells.tolist()]

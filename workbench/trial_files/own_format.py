@@ -43,6 +43,11 @@ def is_ours(table: Table) -> bool:
     return "format" in table.columns and any(word.startswith(FORMAT_NAME) for word in table.columns["format"].words)
 
 
+def holds_choices(table: Table, name: str) -> bool:
+    """Whether a column has an experiment's own words, of which "none" or "null" is as good as any other."""
+    return name in ("response", "answer") and is_ours(table) and any(table.columns[name].words)
+
+
 def checked(table: Table) -> Table:
     """Refuse our own files from a later release. Their last cell is the format, so a cut inside it shows."""
     last = table.columns["format"].text_at(-1).lower()

@@ -17,7 +17,7 @@ def files_in(paths: Paths) -> list[Path]:
     """The files named, and the tables in the folders named."""
     found: list[Path] = []
     named = [paths] if isinstance(paths, str | os.PathLike) else paths
-    for path in map(Path, named):
+    for path in (Path(each).expanduser() for each in named):
         if path.is_dir():
             found += filter(_is_a_table, sorted(path.iterdir()))
         else:

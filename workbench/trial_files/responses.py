@@ -8,7 +8,7 @@ import numpy as np
 from workbench.tables.columns import Mask
 from workbench.tables.numerals import is_numeral
 from workbench.tables.table import Table
-from workbench.trial_files import conventions
+from workbench.trial_files import conventions, own_format
 from workbench.trial_files.request import UnknownColumns, matching, no_such_column
 
 
@@ -76,6 +76,8 @@ def _usual(table: Table, is_trial: Mask, is_right: Mask, scores: list[str]) -> l
 
 def _silent(table: Table, name: str) -> Mask:
     column = table.columns[name]
+    if own_format.holds_choices(table, name):
+        return column.among({""})
     is_blank = column.blank
     if not column.is_parsed:
         # Python writes "None" for no response. In any other case, it is what she chose.
