@@ -37,11 +37,15 @@ class Strategies(Pooled):
         """Of people like these, by family. An undecided run counts for the little that it shows."""
         return family_shares(list(self.fits.values())) if self.fits else {}
 
+    @property
+    def families(self) -> list[str]:
+        """Those that a verdict can name."""
+        return [name for name in self.shares if name != NEITHER]
+
     def sentence(self, label: str) -> str:
         if not self.fits:
             return f"{label}: undecided. {self.outcomes[0].fit}"
-        families = [name for name in self.shares if name != NEITHER]
-        counts = ", ".join(f"{self.verdicts[name]} “{name}”" for name in families)
+        counts = ", ".join(f"{self.verdicts[name]} “{name}”" for name in self.families)
         shares = ", ".join(f"{name} {_as_percent(share)}" for name, share in self.shares.items())
         return (
             f"{label}: of the observers tried, the verdicts are {counts} and {self.verdicts[UNDECIDED]} undecided. "

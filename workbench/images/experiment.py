@@ -207,11 +207,10 @@ class ImageProcedure(StaircaseProcedure):
         return int(self._priors.cumsum()[:-1].searchsorted(rng.random(), "right"))
 
     def _instructions(self) -> str:
-        has_blank = not self.task.bank.energies.all()
-        things = len(self._classes) - has_blank
+        things = sum(images.any() for images in self.task.templates.values())
         hidden = "an image" if things == 1 else f"one of {things} things"
         moved = ", and not always in the same place" if self.task.shifts else ""
-        or_nothing = ", or else nothing" if has_blank else ""
+        or_nothing = ", or else nothing" if things < len(self._classes) else ""
         sentences = [
             f"Each trial hides {hidden} in noise, faintly{moved}{or_nothing}.",
             "Say which, and guess if you must.",

@@ -13,7 +13,6 @@ from workbench.plots.rows import offsets
 from workbench.plots.style import Figure
 from workbench.shadows.experiment import SeenInDepth, ShadowClass
 from workbench.simulation.fitting.candidates import UNDECIDED
-from workbench.simulation.fitting.shares import NEITHER
 
 
 @singledispatch
@@ -30,7 +29,7 @@ def _(found: ShadowClass, hers: Outcome) -> Figure:
 
 @beside_class.register
 def _(found: Strategies, hers: Outcome) -> Figure:
-    families = [name for name in found.shares if name != NEITHER]
+    families = found.families
     verdicts = [*families, UNDECIDED]
     her_verdict = UNDECIDED if isinstance(hers.fit, str) else hers.fit.verdict
     counts = [found.verdicts[name] for name in verdicts]

@@ -13,7 +13,6 @@ from workbench.plots.style import Figure, Spec, Trace
 from workbench.simulation.fitting.candidates import UNDECIDED, families_of
 from workbench.simulation.fitting.evidence import DECISIVE
 from workbench.simulation.fitting.fits import ObserverFit
-from workbench.simulation.fitting.shares import NEITHER
 
 _MOST_BARS = 9
 _LONGEST_NAME = 28
@@ -109,7 +108,7 @@ def class_verdicts(found: Strategies, label: str) -> Figure:
     """Each run's evidence above, and the class's share of each family below."""
     if not found.fits:
         return style.message(label, "No run has trials that can be fitted.")
-    families = [name for name in found.shares if name != NEITHER]
+    families = found.families
     data = _runs(found, families)
     for row, (name, share) in enumerate(found.shares.items()):
         colour, symbol = look_of(name, families)

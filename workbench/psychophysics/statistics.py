@@ -17,6 +17,11 @@ from workbench.results import Summarised
 _ALTERNATIVES = ("two-sided", "greater", "less")
 
 
+def p_in_words(p: float) -> str:
+    """As a paper would print it."""
+    return "p < 0.0001" if p < 0.0001 else f"p = {p:.2g}"
+
+
 @dataclass(frozen=True)
 class Significance(Summarised):
     """A test's result.
@@ -39,7 +44,7 @@ class Significance(Summarised):
 
     def __str__(self) -> str:
         z = "" if self.z is None else f", z = {self.z:.2f}"
-        return f"{self.name}({', '.join(map(str, self.df))}) = {self.statistic:.3g}{z}, p = {self.p:.2g}"
+        return f"{self.name}({', '.join(map(str, self.df))}) = {self.statistic:.3g}{z}, {p_in_words(self.p)}"
 
 
 def wilcoxon(first: ArrayLike, second: ArrayLike, alternative: str = "two-sided") -> Significance:

@@ -12,7 +12,7 @@ from workbench.experiments.outcomes import Outcome, Pooled
 from workbench.experiments.procedure import Procedure
 from workbench.experiments.records import Record
 from workbench.experiments.screens import Choice, Question, Screen
-from workbench.psychophysics.statistics import Significance, wilcoxon
+from workbench.psychophysics.statistics import Significance, p_in_words, wilcoxon
 from workbench.shadows.scene import CONDITIONS, DEPTHS
 
 
@@ -111,7 +111,7 @@ class ShadowClass(Pooled):
         untested = "too few runs to test" if len(self.outcomes) < 2 else "no difference to test"
         parts = []
         for name, test in self.contrasts.items():
-            ours = untested if test is None else f"z = {test.z:.2f}, one-sided p = {test.p:.2g}"
+            ours = untested if test is None else f"z = {test.z:.2f}, one-sided {p_in_words(test.p)}"
             parts.append(f"{name}, {ours} (the paper: z = {CONTRASTS[name].reported_z})")
         return f"{label}: {'; '.join(parts)}."
 
