@@ -159,6 +159,16 @@ def test_a_rehearsal_is_simulated_on_no_network_and_leaves_nothing(room, tmp_pat
     assert (folder.exists(), list(tmp_path.iterdir()), desk.reach, desk.room.entries()) == (False, [], chosen, [])
 
 
+def test_verdicts_are_fitted_before_they_are_revealed(room, tmp_path):
+    simulated_run(tmp_path, "early", 0, trials=60)
+    desk = room("wires", 60)
+    state, figure = state_of(desk)
+    assert desk.projection._fitter.wait(120)
+    [outcome] = desk.tally.count(desk.tally.basis()).outcomes
+    assert outcome.is_fitted
+    assert (state["sentence"], figure) == ("", "")
+
+
 def test_two_servers_cannot_have_one_room(room):
     first = room()
     second = room(is_open=False)

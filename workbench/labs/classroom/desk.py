@@ -183,6 +183,8 @@ class Desk:
 
     def result(self) -> Drawn | None:
         """The class's, if it is revealed and has been drawn."""
+        if self.room.is_open:
+            self.projection.fit_ahead()
         if not self.room.revealed:
             return None
         tabs = tabs_of(self.room.sitting.procedure)

@@ -60,6 +60,7 @@ class Projection:
     def __init__(self, tally: Tally) -> None:
         self._tally = tally
         self._worker = Worker(lambda error: None)  # Preparing fails again, and says so, when its result is wanted.
+        self._fitter = Worker(lambda error: None)  # So does a fit.
         self._asked: Asked | None = None
         self._drawn: Drawn | None = None
 
@@ -71,6 +72,11 @@ class Projection:
     def prepare(self) -> None:
         """Simulate the experiment's observers while the students are still answering."""
         self._worker.submit("models", _preparing(self._tally.room.sitting))
+
+    def fit_ahead(self) -> None:
+        """Fit the runs as they finish, so that the verdicts are ready when their tab is opened."""
+        if self._tally.room.sitting.procedure.fits_strategies and self._fitter.wait(0):
+            self._fitter.submit("fits", self._fitting())
 
     def follow(self, tab: str, has_names: bool) -> Drawn | None:
         """Start on the result as things stand, and return the latest that is like it."""
@@ -88,6 +94,13 @@ class Projection:
     def close(self) -> None:
         """Stop all work."""
         self._worker.cancel()
+        self._fitter.cancel()
+
+    def _fitting(self) -> Job:
+        for outcome in self._tally.count(self._tally.basis()).outcomes:
+            self._worker.wait()  # What is on screen comes first.
+            yield 0
+            _ = outcome.fit
 
     def _drawing(self, asked: Asked) -> Job:
         """It draws before it yields, or a stream of finishing runs would keep it from ever drawing."""
