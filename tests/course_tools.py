@@ -3,6 +3,17 @@
 import re
 from itertools import pairwise
 
+from workbench.course.builds import BUILDS
+
+
+def posterior(z, x):
+    return z / (x**2 + z**2)
+
+
+def right_function(name):
+    """One that a lab can call. The depth exercise's own check works on only one grid."""
+    return posterior if name == "depth" else BUILDS[name].right
+
 
 def solution_in(cell):
     return re.search(r"<summary>Solution</summary>\s*```python\n(.*?)```", cell.source, re.S)[1]

@@ -16,10 +16,12 @@ import ipywidgets
 import numpy as np
 import pytest
 from classroom_driver import Student
+from course_tools import right_function
 from scipy.spatial.transform import Rotation
 from widget_tools import inside
 
 import workbench as wb
+from workbench.course.tryouts import lab as tryouts
 from workbench.labs import (
     ClassResults,
     Classroom,
@@ -48,6 +50,7 @@ LABS = {
     StrategyLab: {},
     ImageLab: {"letters": "XOT"},
     ClassResults: {"simulated": True},
+    **{kind: {"function": right_function(name)} for name, kind in tryouts.LABS.items()},
 }
 REFUSALS = ("at least two objects", "objects in the lab", "no room", "would clip", "no threshold here", "Unknown")
 SHOWN = {LiveFigure: "spec", Gallery: "pixels", Scoreboard: "rows"}
@@ -79,8 +82,8 @@ def random_change(lab, rng):
     elif control == "tab":
         lab.tab = rng.choice(lab.tabs)
     else:
-        action = rng.choice(["preset", "reset", "code", "cancel", "resume"])
-        lab._act(action, rng.choice(list(lab.presets)))
+        action = rng.choice(["preset"] * bool(lab.presets) + ["reset", "code", "cancel", "resume"])
+        lab._act(action, rng.choice(list(lab.presets) or [None]))
 
 
 def fresh_parts(lab):

@@ -5,19 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from course_tools import posterior, right_function
 from widget_tools import run_code
 
 from workbench.course import try_out
-from workbench.course.builds import BUILDS
 from workbench.course.tryouts.lab import TRYOUTS
-
-
-def posterior(z, x):
-    return z / (x**2 + z**2)
-
-
-def right(name):
-    return posterior if name == "depth" else BUILDS[name].right
 
 
 def percentages(lab):
@@ -26,7 +18,7 @@ def percentages(lab):
 
 @pytest.mark.parametrize("name", TRYOUTS)
 def test_the_script_gives_the_numbers_and_a_failing_function_is_named(opened, name):
-    function = right(name)
+    function = right_function(name)
     lab = opened(try_out, name, function)
     script = run_code(lab, your_function=function, posterior=function)
     pd.testing.assert_frame_equal(script["table"], lab.numbers().drop(columns="plot"))
@@ -47,7 +39,7 @@ def test_a_staircase_is_reported_where_its_steps_cancel(opened, steps_up, settle
 
 
 def test_the_geometric_mean_is_fair_and_the_ordinary_one_is_high_by_the_lognormal_factor(opened):
-    lab = opened(try_out, "pooling", right("pooling"), students=300)
+    lab = opened(try_out, "pooling", right_function("pooling"), students=300)
     truth, hers, too_high, ordinary, _ = percentages(lab)
     assert (hers, too_high) == (pytest.approx(truth, abs=0.2), pytest.approx(50, abs=4))
     assert ordinary == pytest.approx(truth * np.exp((np.log(2.6) / 1.96) ** 2 / 2), abs=0.2)
@@ -57,19 +49,19 @@ def test_the_geometric_mean_is_fair_and_the_ordinary_one_is_high_by_the_lognorma
 
 
 def test_evidence_follows_her_function_and_chosen_trials_tell_more(opened):
-    lab = opened(try_out, "evidence", right("evidence"))
+    lab = opened(try_out, "evidence", right_function("evidence"))
     assert re.search("3D person's choices favour 3D.*2D person's favour 2D", lab.sentence)
     chosen = lab.numbers().iloc[-1]
     lab.chosen = False
     ordinary = lab.numbers().iloc[-1]
     assert chosen.knows_3d - chosen.matches_2d > 3 * abs(ordinary.knows_3d - ordinary.matches_2d)
-    lab.update(chosen=True, function=lambda *case: -right("evidence")(*case))
+    lab.update(chosen=True, function=lambda *case: -right_function("evidence")(*case))
     assert lab.wait(60)
     assert re.search("3D person's choices favour 2D.*2D person's favour 3D", lab.sentence)
 
 
 def test_a_learner_finds_solids_easier_and_one_that_ignores_the_image_guesses(opened):
-    solids, wires = percentages(opened(try_out, "nearest neighbour", right("nearest neighbour")))
+    solids, wires = percentages(opened(try_out, "nearest neighbour", right_function("nearest neighbour")))
     assert solids > wires + 20
     assert percentages(opened(try_out, "nearest neighbour", lambda image, views: [0, 1, 2])) == [33, 33]
 

@@ -72,7 +72,7 @@ def _computing(tryout: Tryout) -> Steps:
     return stoppable(lambda: _Found(tryout, tryout.table()))
 
 
-_LABS = {
+LABS = {
     name: type(f"{kind.__name__}Lab", (TryoutLab,), {"heading": kind.heading, "settings_type": kind})
     for name, kind in TRYOUTS.items()
 }
@@ -102,4 +102,4 @@ def try_out(name: str, function: Callable[..., object], **parameters: object) ->
     True
     >>> lab.close()
     """
-    return _LABS[checks.choice("exercise", name, _LABS)](function=function, **parameters)
+    return LABS[checks.choice("exercise", name, LABS)](function=function, **parameters)
