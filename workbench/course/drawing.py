@@ -71,7 +71,9 @@ class Drawing:
         self.text(x + side / 2, y + side + 15, caption)
 
     def _repr_html_(self) -> str:
-        look = f"display:block;width:100%;max-width:{1.15 * WIDTH:.0f}px;font-family:system-ui,sans-serif"
+        # On a phone it scrolls, since it could not be read if it shrank to fit.
+        widths = f"width:100%;min-width:{0.75 * WIDTH:.0f}px;max-width:{1.15 * WIDTH:.0f}px"
+        look = f"display:block;{widths};font-family:system-ui,sans-serif"
         label = f'role="img" aria-label="{html.escape(self._description)}"'
         return f'<svg viewBox="0 0 {WIDTH} {self._height}" {label} style="{look}">{"".join(self._parts)}</svg>'
 

@@ -70,15 +70,18 @@ def check(name: str, answer: object, class_code: str | None = None) -> None:
         answer = typed.number(answer)
     exercises = EXERCISES if class_code is None else ASSIGNMENT
     exercise = exercises[checks.choice("exercise", name, exercises)]
+    verdict = _verdict(exercise, answer, lambda: _solved(name, class_code))
+    say(verdict if class_code is None else f"{name}. {verdict}")
+
+
+def _verdict(exercise: Exercise, answer: object, solve: Callable[[], float]) -> str:
     if answer is ...:
-        say(f"Put your answer in place of the three dots, and run the cell again. It must be {exercise.precision}.")
-        return
+        return f"Put your answer in place of the three dots, and run the cell again. It must be {exercise.precision}."
     given = checks.number("The answer", getattr(answer, "value", answer))
-    right = _solved(name, class_code)
+    right = solve()
     if right / exercise.within <= given <= right * exercise.within or given == float(f"{right:.2g}"):
-        say(f"✓ Right: it is {exercise.precision}.")
-    else:
-        say(f"✗ Too {'low' if given < right else 'high'}: it must be {exercise.precision}. {exercise.hint}")
+        return f"✓ Right: it is {exercise.precision}."
+    return f"✗ Too {'low' if given < right else 'high'}: it must be {exercise.precision}. {exercise.hint}"
 
 
 def answer_key(class_code: str) -> str:

@@ -28,9 +28,11 @@ function wrapTitle({ title, font, width, margin }) {
   const [, heading, opening, key] = match;
   const size = title.font.size;
   const room = width - 8;
-  const joint = key.includes("  ") ? "  " : " ";
+  const keyFont = `${0.93 * size}px ${font.family}`;
+  const isWords = (line) => !line.includes("<") || !key.includes("  ");
   const headingLines = wrapped(heading, " ", `bold ${size}px ${font.family}`, room);
-  const keyLines = wrapped(key, joint, `${0.93 * size}px ${font.family}`, room);
+  const entryLines = wrapped(key, "  ", keyFont, room);
+  const keyLines = entryLines.flatMap((line) => (isWords(line) ? wrapped(line, " ", keyFont, room) : [line]));
   const lines = [
     ...headingLines.map((line) => `<b>${line}</b>`),
     ...keyLines.map((line) => `${opening}${line}</span>`),

@@ -11,6 +11,9 @@ from workbench.plots import style
 from workbench.plots.style import Figure
 from workbench.shadows.inference import Marginal, ShadowInference
 
+_LABEL_GAPS = np.array([0.07, 0.07, -0.07])
+"""The median and the mean are often close, so one is named above the curve and one below."""
+
 
 @dataclass(frozen=True)
 class Posteriors(Tryout):
@@ -34,14 +37,13 @@ class Posteriors(Tryout):
         hers = _marginal(table)
         estimates = [hers.mode, hers.median, hers.mean]
         heights = np.interp(estimates, hers.grid, hers.density)
+        top = style.round_up(1.15 * max(table["yours"].max(), table["ours"].max()))
         data = [
             style.line(table["depth"], table["ours"], style.faint(style.SOFT, 0.4), 8),
             style.line(table["depth"], table["yours"], HERS, 2.5),
             style.scatter(estimates, heights, "markers", marker={"color": style.INK, "size": 9}, cliponaxis=False),
-            style.labels(estimates, heights, ["mode", "median", ""], style.INK, "top center"),
-            style.labels(estimates, heights, ["", "", "mean"], style.INK, "bottom center"),
+            style.labels(estimates, heights + top * _LABEL_GAPS, ["mode", "median", "mean"], style.INK),
         ]
-        top = style.round_up(1.15 * max(table["yours"].max(), table["ours"].max()))
         return style.figure(
             data,
             "The posterior for depth, with the light summed out",

@@ -1,7 +1,7 @@
 """Her nearest-neighbour learner, on solids and on wires."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -58,7 +58,7 @@ class LearningCurves(Tryout):
         )
 
     def _curve(self, name: str) -> Array:
-        stored, tested = np.split(_views(name), [_STORED[-1]], axis=1)
+        stored, tested = np.split(_views(name, self.seed), [_STORED[-1]], axis=1)
         noise = checks.generator(self.seed).standard_normal(tested.shape, np.float32)
         images = (tested + self.noise_sd * noise).reshape(-1, _SIZE, _SIZE)
         answers = np.repeat(range(_OBJECTS), _TESTED)
@@ -70,6 +70,6 @@ class LearningCurves(Tryout):
         return np.array(shares)
 
 
-@cache
-def _views(name: str) -> Array:
-    return np.array(list(wb.mesh_views(wb.object_set(name), int(_STORED[-1]) + _TESTED, _SIZE).values()))
+@lru_cache(maxsize=2)
+def _views(name: str, seed: int) -> Array:
+    return np.array(list(wb.mesh_views(wb.object_set(name), int(_STORED[-1]) + _TESTED, _SIZE, seed).values()))

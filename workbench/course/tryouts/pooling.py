@@ -44,7 +44,7 @@ class Classes(Tryout):
         hers = 100 * table["yours"]
         ordinary = 100 * table["ordinary_mean"]
         low, high = np.quantile([hers, ordinary], [0.001, 0.999])
-        edges = np.linspace(low, high, 41)
+        edges = np.linspace(low, high, 26)
         middles = (edges[1:] + edges[:-1]) / 2
         counts = [np.histogram(each, edges)[0] for each in (hers, ordinary)]
         top = style.round_up(1.1 * np.max(counts))

@@ -1,5 +1,6 @@
 """Long cells of a notebook, run so that the labs above them go on answering."""
 
+import re
 import traceback
 from collections.abc import Callable, Iterable
 
@@ -61,4 +62,13 @@ def _formatted(result: object) -> dict[str, str]:
     if isinstance(result, str):
         return {"text/plain": result}
     with pd.option_context("display.max_colwidth", None):
-        return dict(DisplayFormatter().format(result)[0])
+        formats = dict(DisplayFormatter().format(result)[0])
+        if isinstance(result, pd.DataFrame) and result.select_dtypes("number").empty:
+            formats["text/html"] = _as_words(result)
+        return formats
+
+
+def _as_words(table: pd.DataFrame) -> str:
+    """Jupyter would set every cell flush right, as if it were a number."""
+    html = table.to_html(index=not isinstance(table.index, pd.RangeIndex))
+    return re.sub("<(t[dh])>", r'<\1 style="text-align:left">', html)
