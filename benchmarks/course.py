@@ -1,5 +1,6 @@
 """The course's functions and its small labs, and the classroom's and the detection lab's opening."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -90,6 +91,7 @@ def controls():
 
 
 if __name__ == "__main__":
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     functions()
     with tempfile.TemporaryDirectory() as scratch:
         openings(scratch)

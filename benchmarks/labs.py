@@ -12,13 +12,12 @@ from workbench.labs import ComplexityLab, DetectionLab, ObserverLab, ShadowLab, 
 VIEWS = Rotation.random(50, rng=0).as_matrix()
 
 
-def step(lab, name, values, repeats=40, whole=True):
-    """With ``whole`` false, only the displays that must follow a drag are waited for."""
+def step(lab, name, values, repeats=40):
     values = itertools.cycle(values)
 
     def change():
         setattr(lab, name, next(values))
-        (lab.wait if whole else lab._refresher._quick.wait)()
+        lab.wait()
 
     lab.wait()
     return seconds(change, repeats)

@@ -61,18 +61,16 @@ def verdicts(what, tasks):
     found = [verdicts_on(task) for task in tasks]
     for name in ("3D/2D", "2D/2D"):
         shares = [each[name] for each in found]
-        target = "≥ 90%" + " (missed)" * int(min(shares) < 0.9)
-        row(
-            f"{what}: {name} people at 0.9 cm are right", f"{np.mean(shares):.0%}, worst wire {min(shares):.0%}", target
-        )
+        measured = f"{np.mean(shares):.0%}, worst wire {min(shares):.0%}"
+        row(f"{what}: {name} people at 0.9 cm are right", measured, "≥ 90%", min(shares) >= 0.9)
     for kind, names in (("built-in", BUILT_IN), ("other", OUTSIDERS), ("held-out", STRANGERS)):
         worst, name = max((each[name], name) for each in found for name in names)
-        target = "≤ 5%" + " (missed)" * int(worst > 0.05)
         over = sum(each[name] > 0.05 for each in found for name in names)
         row(
             f"{what}: the worst of {len(names)} {kind} 2D strategies is called 3D",
             f"{worst:.1%}" + f" ({name}). Over 5% in {over} of {len(found) * len(names)} cases" * bool(over),
-            target,
+            "≤ 5%",
+            worst <= 0.05,
         )
 
 

@@ -88,10 +88,19 @@ def test_each_usual_mistake_fails_and_gets_its_own_hint(capsys, name):
     assert build.hint in printed(capsys)
 
 
-@pytest.mark.parametrize(("returned", "said"), [(None, "return`"), ("high", "numbers"), ([1, 2], "shape (2,)")])
+@pytest.mark.parametrize(("returned", "said"), [(None, "return`"), ("high", "numbers"), ([1, 2], "returns 2 numbers")])
 def test_a_function_that_returns_the_wrong_kind_of_thing_is_told_so(capsys, returned, said):
     assert not course.passes("marginal", lambda logs: returned)
     assert said in printed(capsys)
+
+
+def test_a_function_that_changes_its_arguments_does_not_pass(capsys):
+    def distances(image, views):
+        views -= image
+        return (views**2).sum(axis=(2, 3)).min(axis=1)
+
+    assert not course.passes("nearest neighbour", distances)
+    assert "changes an array" in printed(capsys)
 
 
 def test_an_error_in_her_function_is_shown_by_her_own_line(capsys):

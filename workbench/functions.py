@@ -16,12 +16,16 @@ def checked_function(name: str, given: object) -> object:
 
 
 def called(function: Callable[..., object], *arguments: object, shape: tuple[int, ...] = ()) -> NDArray[np.float64]:
-    """What it returns, which must be finite numbers of this shape. Any other outcome raises a ValueError."""
+    """What it returns, which must be finite numbers of this shape. Any other outcome raises a ValueError.
+
+    It is given copies of arrays, which it may therefore change.
+    """
     check_wanted()
+    copies = [each.copy() if isinstance(each, np.ndarray) else each for each in arguments]
     name = getattr(function, "__name__", "Your function")
     try:
         with np.errstate(all="ignore"):
-            found = np.asarray(function(*arguments))
+            found = np.asarray(function(*copies))
     except Exception as error:
         raise ValueError(f"{name} raised {type(error).__name__}: {error}") from error
     if found.shape == shape and found.dtype.kind in "fiub" and np.isfinite(found).all():

@@ -36,6 +36,23 @@ def test_the_script_gives_the_numbers_and_a_failing_function_is_named(opened, na
 def test_a_staircase_is_reported_where_its_steps_cancel(opened, steps_up, settles_at):
     lab = opened(try_out, "staircase", lambda level: (level / 1.05, level * 1.05**steps_up), trials=1000)
     assert percentages(lab) == [pytest.approx(settles_at, abs=1.6)]
+    assert "on their way" not in lab.sentence
+    lab.update(start=30.0, trials=40)
+    assert lab.wait(60)
+    assert "on their way" in lab.sentence
+
+
+@pytest.mark.parametrize("name", ["pooling", "evidence", "nearest neighbour", "depth"])
+def test_a_function_that_overwrites_its_arguments_gives_the_same_result(opened, name):
+    def careless(*arguments):
+        result = right_function(name)(*arguments)
+        for each in arguments:
+            if isinstance(each, np.ndarray):
+                each[...] = 0
+        return result
+
+    tables = (opened(try_out, name, each).numbers() for each in (careless, right_function(name)))
+    pd.testing.assert_frame_equal(*tables)
 
 
 def test_the_geometric_mean_is_fair_and_the_ordinary_one_is_high_by_the_lognormal_factor(opened):

@@ -15,6 +15,10 @@ from workbench.numerics import Array
 
 _CASES = 5
 _BLANK = "Write your lines in place of the three dots, and run the cell again."
+_IN_PLACE = (
+    "✗ Your function changes an array that it was given, which would spoil the next call. "
+    "Make a new one: write a = a - b and not a -= b, or change a.copy()."
+)
 
 
 class _Fault(Exception):
@@ -64,11 +68,14 @@ def passes(name: str, function: Callable[..., object]) -> bool:
 
 
 def _result(function: Callable[..., object], case: Case, shape: tuple[int, ...], hint: str) -> Array:
+    given = copy.deepcopy(case)
     try:
         with np.errstate(all="ignore"):
-            returned = function(*copy.deepcopy(case))
+            returned = function(*given)
     except Exception as error:
         raise _Fault(_about(error, case)) from None
+    if not all(np.array_equal(*pair) for pair in zip(case, given, strict=True) if isinstance(pair[0], np.ndarray)):
+        raise _Fault(_IN_PLACE)
     if returned is ... or (isinstance(returned, tuple) and any(each is ... for each in returned)):
         raise _Fault(_BLANK)
     if returned is None:
@@ -89,12 +96,16 @@ def _about(error: Exception, case: Case) -> str:
     lines = [f"✗ Your function raised {type(error).__name__}: {error}"]
     if hers:
         lines.append(f"  in line {hers[-1].lineno}: {hers[-1].line}")
-    if shapes := [str(each.shape) for each in case if isinstance(each, np.ndarray)]:
+    if hers and "^" in str(hers[-1].line):
+        lines.append("  In Python a power is written **, and not ^.")
+    elif shapes := [str(each.shape) for each in case if isinstance(each, np.ndarray)]:
         lines.append(f"  Its arrays had these shapes: {', '.join(shapes)}.")
     return "\n".join(lines)
 
 
 def _shaped(shape: tuple[int, ...]) -> str:
+    if len(shape) == 1:
+        return f"{shape[0]:,} numbers"
     return f"numbers of shape {shape}" if shape else "one number"
 
 

@@ -161,7 +161,7 @@ class Detector(Declared):
         for some in places.noises(self.seed):
             for noise in self.total_sd * some.astype(float):
                 images = noise, noise + self.contrast * places.moved(next(offsets))
-                numbers.append([called(evidence, image, signal.copy(), self.total_sd) for image in images])
+                numbers.append([called(evidence, image, signal, self.total_sd) for image in images])
         return Samples(*np.array(numbers).T)
 
 

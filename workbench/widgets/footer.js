@@ -23,7 +23,7 @@ function render({ model, el }) {
 
   function show() {
     const current = model.get("sentence");
-    sentence.textContent = unbroken(current || model.get("waiting"));
+    sentence.textContent = unbroken(current || (model.get("stopped") ? "No result yet." : model.get("waiting")));
     sentence.classList.toggle("wb-stale", model.get("stale") && Boolean(current));
     for (const { name, box, text } of messages) {
       text.textContent = model.get(name);

@@ -156,8 +156,9 @@ DEPTH = Build(
             "That is dθ/dz. The data are x, so differentiate θ = arctan(x/z) with respect to x.",
             lambda z, x: x / (x**2 + z**2),
         ),
+        Mistake("A density cannot be negative. Take the size of the derivative.", lambda z, x: -z / (x**2 + z**2)),
         Mistake("That is the angle itself. Its derivative with respect to x is wanted.", lambda z, x: np.arctan(x / z)),
     ],
     "The derivative of arctan(u) is 1/(1 + u²), and here u = x/z.",
-    lambda density, *_case: density / density.sum(),
+    lambda density, *_case: density / np.abs(density).sum(),
 )

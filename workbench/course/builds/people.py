@@ -39,6 +39,7 @@ STAIRCASE = Build(
             "Those steps cancel at 80% correct. At 75% there are three right answers to each wrong one.",
             _stepping(-1, 4),
         ),
+        Mistake("The two are swapped. Return the level after a right answer first.", _stepping(3, -1)),
         Mistake("It goes the wrong way. A right answer should lower the level.", _stepping(1, -3)),
     ],
     "Three steps down must undo one step up: divide by a factor, or multiply by that factor cubed.",

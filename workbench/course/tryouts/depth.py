@@ -6,13 +6,11 @@ import numpy as np
 
 from workbench.course.tryouts.tryout import HERS, Columns, Tryout
 from workbench.functions import called
+from workbench.numerics import Array
 from workbench.parameters import borrowed, parameter
 from workbench.plots import style
 from workbench.plots.style import Figure
 from workbench.shadows.inference import Marginal, ShadowInference
-
-_LABEL_GAPS = np.array([0.07, 0.07, -0.07])
-"""The median and the mean are often close, so one is named above the curve and one below."""
 
 
 @dataclass(frozen=True)
@@ -28,9 +26,10 @@ class Posteriors(Tryout):
 
     def table(self) -> Columns:
         ours = ShadowInference(self.x, self.z_max).depth
-        hers = called(self.function, ours.grid.copy(), self.x, shape=ours.grid.shape)
+        hers = called(self.function, ours.grid, self.x, shape=ours.grid.shape)
         if hers.min() < 0 or not hers.any():
             raise ValueError("A posterior cannot be negative anywhere, or 0 everywhere.")
+        hers /= hers.max()
         return {"depth": ours.grid, "yours": hers / np.trapezoid(hers, ours.grid), "ours": ours.density}
 
     def figure(self, table: Columns) -> Figure:
@@ -42,7 +41,7 @@ class Posteriors(Tryout):
             style.line(table["depth"], table["ours"], style.faint(style.SOFT, 0.4), 8),
             style.line(table["depth"], table["yours"], HERS, 2.5),
             style.scatter(estimates, heights, "markers", marker={"color": style.INK, "size": 9}, cliponaxis=False),
-            style.labels(estimates, heights + top * _LABEL_GAPS, ["mode", "median", "mean"], style.INK),
+            style.labels(estimates, _label_heights(heights, top), ["mode", "median", "mean"], style.INK),
         ]
         return style.figure(
             data,
@@ -58,6 +57,12 @@ class Posteriors(Tryout):
             f"By your posterior, the best guess is {hers.mode:.3g} cm if every error costs alike, {hers.median:.3g} cm "
             f"if an error costs its size, and {hers.mean:.3g} cm if it costs its square."
         )
+
+
+def _label_heights(heights: Array, top: float) -> Array:
+    """The median and the mean are often close, so the mean is named under the curve, or else a line higher."""
+    gap = 0.07 * top
+    return heights + gap * np.array([1, 1, -1 if heights[-1] > 2 * gap else 2])
 
 
 def _marginal(table: Columns) -> Marginal:

@@ -21,6 +21,7 @@ from workbench.wires.task import WireTask
 
 _TRIALS = 60
 _DECISIVE = math.log(19)
+_LEAST_REACH = 30
 _ORDINARY_LEVEL = 0.7
 _OBSERVERS: dict[str, Scorer] = {"knows_3d": wb.Ideal3D2D(), "matches_2d": wb.Ideal2D2D()}
 
@@ -51,19 +52,20 @@ class Leads(Tryout):
             style.line(table["trials"], table["knows_3d"], HERS, 2.5),
             style.line(table["trials"], table["matches_2d"], OTHER, 2.5, "dash"),
         ]
+        reach = style.round_up(max(_LEAST_REACH, np.abs([table[name] for name in _OBSERVERS]).max()))
         people = f"{style.coloured('━ she knows 3D', HERS)}  {style.coloured('┄ she matches 2D views', OTHER)}"
         return style.figure(
             data,
             "The evidence on two simulated people",
             f"{people}  dotted: a factor of 19",
             xaxis=style.axis("Trials", range=[0, _TRIALS]),
-            yaxis=style.axis("Log likelihood, 3D − 2D"),
+            yaxis=style.axis("Log likelihood, 3D − 2D", range=[-reach, reach]),
         )
 
     def sentence(self, table: Columns) -> str:
         return (
             f"Simulated. After {_TRIALS} trials the 3D person's choices {_reading(table['knows_3d'][-1])}, and the 2D "
-            f"person's {_reading(table['matches_2d'][-1])}. A factor of 19 is {_DECISIVE:.1f}."
+            f"person's {_reading(table['matches_2d'][-1])}. These are logs, in which a factor of 19 is {_DECISIVE:.1f}."
         )
 
     def _lead(self, person: Scorer) -> Array:
@@ -93,4 +95,4 @@ def _pairs(chosen: bool) -> Array:
 
 
 def _reading(lead: float) -> str:
-    return "favour neither" if abs(lead) < 0.05 else f"favour {'3D' if lead > 0 else '2D'} by {abs(lead):.1f}"
+    return "favour neither" if abs(lead) < 0.05 else f"favour {'3D' if lead > 0 else '2D'} by {abs(lead):.3g}"

@@ -64,7 +64,9 @@ class TryoutLab(Lab[Tryout]):
 import pandas as pd
 from {kind.__module__} import {kind.__name__}
 
+# Define {in_script(tryout.function)} first.
 table = pd.DataFrame({kind.__name__}({arguments}).table())
+print(table)
 """
 
 

@@ -64,7 +64,7 @@ class LearningCurves(Tryout):
         answers = np.repeat(range(_OBJECTS), _TESTED)
         shares = []
         for count in _STORED:
-            views = stored[:, :count].copy()
+            views = stored[:, :count]
             named = [called(self.function, image, views, shape=(_OBJECTS,)).argmin() for image in images]
             shares.append(np.mean(answers == named))
         return np.array(shares)

@@ -29,7 +29,7 @@ class Classes(Tryout):
         2.6,
         "One student's error ×/÷",
         "Her measured efficiency is within this factor of the true one, 19 times in 20.",
-        limits=(1.01, 100.0),
+        limits=(1.01, 10.0),
         slider=(1.2, 6.0),
     )
     seed: int = declared_as(SEED, 0)
@@ -70,4 +70,4 @@ class Classes(Tryout):
 
 def _reading(results: Array) -> str:
     too_high = np.mean(results > TRUE_EFFICIENCY)
-    return f"typically gives {np.median(results):.1%}, and is too high in {too_high:.0%} of classes"
+    return f"typically gives {100 * np.median(results):.3g}%, and is too high in {too_high:.0%} of classes"

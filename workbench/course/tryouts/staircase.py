@@ -30,7 +30,7 @@ class Staircases(Tryout):
     start: float = parameter(
         4.0, "First level d′", "Where each run begins.", limits=_LEVELS, slider=(0.1, 30.0), log=True
     )
-    trials: int = parameter(200, "Trials", "In each run.", limits=(10, 2000), slider=(20, 500))
+    trials: int = parameter(300, "Trials", "In each run.", limits=(10, 2000), slider=(20, 500))
     seed: int = declared_as(SEED, 0)
 
     def table(self) -> Columns:
@@ -56,9 +56,10 @@ class Staircases(Tryout):
     def sentence(self, table: Columns) -> str:
         late = table["level"].reshape(_RUNS, -1)[:, self.trials // 2 :]
         estimates = np.exp(np.log(late).mean(axis=1))
+        moving = " They are still on their way." if _is_drifting(np.log(late)) else ""
         return (
-            f"Simulated. In the second half of their trials, the runs average from d′ = {estimates.min():.3g} to "
-            f"{estimates.max():.3g}, and {_correct(late).mean():.0%} correct. The true threshold is {THRESHOLD:.3g}."
+            f"Simulated. In their second halves the runs are {_correct(late).mean():.0%} correct.{moving} Their mean "
+            f"levels are {estimates.min():.2g} to {estimates.max():.2g}, and the true threshold is {THRESHOLD:.2g}."
         )
 
     def _track(self, chances: Array) -> list[float]:
@@ -72,3 +73,8 @@ class Staircases(Tryout):
 
 def _correct(d: Array | float) -> Array:
     return ndtr(d / math.sqrt(2))
+
+
+def _is_drifting(logs: Array) -> bool:
+    """Whether nearly every run ends on one side of where it began."""
+    return abs(np.sign(logs[:, -1] - logs[:, 0]).mean()) >= 0.9

@@ -61,6 +61,7 @@ class Projection:
         self._tally = tally
         self._worker = Worker(lambda error: None)  # Preparing fails again, and says so, when its result is wanted.
         self._fitter = Worker(lambda error: None)  # So does a fit.
+        self._fitted: Basis | None = None
         self._asked: Asked | None = None
         self._drawn: Drawn | None = None
 
@@ -75,8 +76,10 @@ class Projection:
 
     def fit_ahead(self) -> None:
         """Fit the runs as they finish, so that the verdicts are ready when their tab is opened."""
-        if self._tally.room.sitting.procedure.fits_strategies and self._fitter.wait(0):
-            self._fitter.submit("fits", self._fitting())
+        basis = self._tally.basis()
+        if basis != self._fitted and self._tally.room.sitting.procedure.fits_strategies:
+            self._fitted = basis
+            self._fitter.submit("fits", self._fitting(basis))
 
     def follow(self, tab: str, has_names: bool) -> Drawn | None:
         """Start on the result as things stand, and return the latest that is like it."""
@@ -96,8 +99,8 @@ class Projection:
         self._worker.cancel()
         self._fitter.cancel()
 
-    def _fitting(self) -> Job:
-        for outcome in self._tally.count(self._tally.basis()).outcomes:
+    def _fitting(self, basis: Basis) -> Job:
+        for outcome in self._tally.count(basis).outcomes:
             self._worker.wait()  # What is on screen comes first.
             yield 0
             _ = outcome.fit

@@ -24,7 +24,7 @@ from workbench.widgets.lifetime import close_tree, close_when_cell_reruns
 if TYPE_CHECKING:
     import pandas as pd
 
-WAITING = "Waiting for the observer. The first run on a machine compiles it, which takes a few seconds."
+WAITING = "Working it out. The first run on a machine takes a few seconds longer."
 FAILED = "There is no result, because the computation failed."
 
 
