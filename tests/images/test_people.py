@@ -13,6 +13,7 @@ from workbench.experiments.reading import outcome_of, parse_records
 from workbench.experiments.runs import Run
 from workbench.images.stimuli import Stimuli, Told
 from workbench.labs import ClassResults
+from workbench.simulation.fitting.inquiry import Inquiry, inquiry_of
 
 TASK = wb.ImageTask(wb.letters("KOST", size=32), shifts=1, noise_sd=0.1)
 VIEWER = wb.NoisyViewer(equivalent_sd=0.05, sampling_efficiency=0.25)
@@ -226,3 +227,13 @@ def test_what_was_stored_by_the_first_release_with_images_still_opens():
     assert outcome.efficiency("Ideal observer", "noise").value == pytest.approx(0.1471, rel=1e-4)
     again = wb.read_answers(answers.task, folder / "simulated-run.csv")
     assert (wb.Template(1).score(again.task, again.stimuli).argmax(axis=1) == again.choices).all()
+
+
+def test_the_chances_by_which_trials_are_chosen_are_those_of_noise_on_the_pixels():
+    task = wb.ImageTask(wb.letters("XOT", size=16), "pink", shifts=1)
+    inquiry = inquiry_of(task)
+    stimuli = np.asarray(task.trials(30, 16, np.random.default_rng(0))[0], float)
+    arguments = np.array([inquiry.usual_sd]), inquiry.candidates(None), stimuli, 0
+    quick, on_pixels = inquiry.chances_at(*arguments).values, Inquiry.chances_at(inquiry, *arguments).values
+    # A chance from 256 draws has a standard error of at most 0.031.
+    assert np.sqrt(np.mean((quick - on_pixels) ** 2)) < 0.04 < on_pixels.std()

@@ -62,18 +62,16 @@ class ImageInquiry(Inquiry):
             raise ValueError("No pixel of the stimuli is below 0, so they are grey levels. Give contrasts round 0.")
         return Stimuli.of(images, told)
 
-    def chances(self, candidates: tuple[Candidate, ...], stimuli: Array, seed: int) -> Chances:
-        sds = self.internal_sds(stimuli)
+    def chances_at(self, internal_sds: Array, candidates: tuple[Candidate, ...], stimuli: Array, seed: int) -> Chances:
         source = _Retelling(self.task, told_of(stimuli))
+        sds = internal_sds.tolist()
         rows = []
         for each in candidates:
             if is_matcher(each.observer) and not is_chooser(each.observer):
-                rows.append(
-                    [self._of_matcher(each.with_noise(self.task, sd), stimuli, sd, seed) for sd in sds.tolist()]
-                )
+                rows.append([self._of_matcher(each.with_noise(self.task, sd), stimuli, sd, seed) for sd in sds])
             else:
-                rows.append(simulated_chances(source, [each], np.asarray(stimuli), sds, seed).values[0])
-        return Chances(candidates, sds, np.array(rows))
+                rows.append(simulated_chances(source, [each], np.asarray(stimuli), internal_sds, seed).values[0])
+        return Chances(candidates, internal_sds, np.array(rows))
 
     def _of_matcher(self, observer: Observer, stimuli: Array, internal_sd: float, seed: int) -> Array:
         """(trials, classes). Each draw deals the same patterns of her noise to other trials."""

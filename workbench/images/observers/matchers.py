@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench import checks
+from workbench.images.banks import Bank
 from workbench.images.lenses import Lens
 from workbench.images.spectra import Spectrum, at_frequencies, inverse, noise_images
 from workbench.images.stimuli import Stimuli, Told
@@ -60,6 +61,10 @@ class Matcher(Declared):
     def _lens(self, task: ImageTask) -> Lens:
         raise NotImplementedError
 
+    def _bank(self, task: ImageTask) -> Bank:
+        """The templates that its lens has."""
+        return task.bank
+
     def _trust(self, task: ImageTask) -> float:
         """The factor on its log likelihoods: the task's noise variance over what it assumes."""
         return 1.0
@@ -100,7 +105,7 @@ class Matcher(Declared):
         return terms
 
     def _scores(self, task: ImageTask, terms: Array, told: Told) -> Array:
-        counts = self._lens(task).templates.counts
+        counts = self._bank(task).counts
         best, summed = class_sums(terms, counts * task.positions, told.contrasts / task.noise_sd)
         if not self._sums:
             return best
@@ -189,14 +194,17 @@ class Template(Matcher):
         """Its name in a plot."""
         return "Template" if self.csf is None else "Template with CSF"
 
+    def _bank(self, task: ImageTask) -> Bank:
+        return task.bank.means
+
     def _lens(self, task: ImageTask) -> Lens:
         csf = self.csf
         if csf is None:
-            return task._lens(task.bank.means, 1.0)
+            return task._lens(self._bank(task), 1.0)
         gains = at_frequencies("csf", csf if callable(csf) else lambda f: f * np.exp(-f / csf), task.shape)
         if not gains.any():
             raise ValueError("The csf is 0 at every frequency of these images. It is given cycles per image width.")
-        return task._lens(task.bank.means, (gains / np.abs(gains).max()) ** 2)
+        return task._lens(self._bank(task), (gains / np.abs(gains).max()) ** 2)
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ class Design:
 
     def recovery(self, internal_sd: float, runs: int) -> pd.DataFrame:
         """See `ChosenTrials.recovery`."""
-        hypotheses = Hypotheses(self.inquiry.chances(self.candidates, self.stimuli, self.seed))
+        hypotheses = self._hypotheses
         choices = simulated_choices(self._of_people, internal_sd, runs, checks.generator(self.seed, _PEOPLE))
         families = families_of(self.candidates)
         rows = []
@@ -65,6 +65,10 @@ class Design:
     def _lengths(self) -> list[int]:
         step = max(FEWEST_TRIALS, len(self.stimuli) // 8)
         return [*range(FEWEST_TRIALS, len(self.stimuli), step), len(self.stimuli)]
+
+    @cached_property
+    def _hypotheses(self) -> Hypotheses:
+        return Hypotheses(self.inquiry.chances(self.candidates, self.stimuli, self.seed))
 
     @cached_property
     def _of_people(self) -> Chances:

@@ -68,8 +68,12 @@ class Inquiry:
         return given
 
     def chances(self, candidates: tuple[Candidate, ...], stimuli: Array, seed: int) -> Chances:
+        """At every noise that a person may have."""
+        return self.chances_at(self.internal_sds(stimuli), candidates, stimuli, seed)
+
+    def chances_at(self, internal_sds: Array, candidates: tuple[Candidate, ...], stimuli: Array, seed: int) -> Chances:
         """Simulate them."""
-        return simulated_chances(self.source, candidates, stimuli, self.internal_sds(stimuli), seed)
+        return simulated_chances(self.source, candidates, stimuli, internal_sds, seed)
 
     def pool(self, candidates: tuple[Candidate, ...], count: int, seed: int) -> tuple[Array, Pool]:
         """Things to show, and the trials that can be made of them. Here each is a whole trial, from any level."""
@@ -79,7 +83,7 @@ class Inquiry:
         each = max(min(_POOL_TRIALS, _POOL_NUMBERS // size), 4 * count) // _POOL_LEVELS + 1
         levels = np.geomspace(*task.levels, _POOL_LEVELS).clip(*task.levels).tolist()
         stimuli = np.concatenate([draw(task, None, level, each, rng)[0] for level in levels]).astype(float)
-        chances = simulated_chances(self.source, candidates, stimuli, np.array([self.usual_sd]), seed).values[:, 0]
+        chances = self.chances_at(np.array([self.usual_sd]), candidates, stimuli, seed).values[:, 0]
         # Trials in two intervals can be turned round afterwards. Others must be picked so that no key is favoured.
         favourites = chances[0].argmax(axis=-1) == np.arange(chances.shape[-1])[:, None]
         parts = np.arange(len(stimuli))[:, None]
