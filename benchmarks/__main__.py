@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-PARTS = ["wires", "complexity", "people", "strategies", "images", "files", "labs", "course", "browser", "classroom"]
+PARTS = ["wires", "complexity", "people", "strategies", "images", "files", "labs", "calls", "browser", "classroom"]
 
 # Each part has its own process, with one BLAS thread and the BLAS kernels that suit this CPU.
 environment = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}

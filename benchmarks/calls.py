@@ -1,4 +1,4 @@
-"""The course's functions and its small labs, and the classroom's and the detection lab's opening."""
+"""First and second calls, on one core: of the course's functions, the labs' openings and the functions on images."""
 
 import os
 import subprocess
@@ -19,11 +19,12 @@ from workbench.course.questions import EXERCISES
 from workbench.course.tryouts.lab import TRYOUTS
 
 IMPORTS = """
-import contextlib, io, time
+import contextlib, io, tempfile, time
+import numpy as np, pandas as pd, workbench as wb
 from tests.course_tools import right_function
 from workbench.course import answer_key, check, class_task, diagram, passes, try_out
 from workbench.course.builds import BUILDS
-from workbench.labs import Classroom, DetectionLab
+from workbench.labs import Classroom, DetectionLab, Experiment, ImageLab, StrategyLab
 """
 TWICE = """
 for _ in range(2):
@@ -32,6 +33,28 @@ for _ in range(2):
         {call}
     print(time.perf_counter() - start)
 """
+IMAGE_TASKS = {
+    "3 letters of 16×16": "wb.ImageTask(wb.letters('XOT', size=16))",
+    "3 solids in 20 views of 96×96, in pink noise, with shifts of 2": (
+        "wb.ImageTask(wb.mesh_views(wb.object_set('geometric'), 20, 96), 'pink', 2, noise_sd=0.1)"
+    ),
+}
+ON_IMAGES = {
+    "`image_threshold`": "found = wb.image_threshold(task, progress=False)",
+    "`confusion`": "found.confusion()",
+    "`classification_image`": "found.classification_image()",
+    "`staircase`": "wb.staircase(task, wb.PixelIdeal())",
+    "`Learner`'s threshold": "wb.threshold(task, wb.Learner(features=lambda images: images[:, ::4, ::4]))",
+    "`choose_trials`": "chosen = wb.choose_trials(task)",
+    "`recovery`": "chosen.recovery()",
+    "`export_study`": "study = tempfile.mkdtemp(dir=folder); conditions = wb.export_study(task, study, trials=210)",
+    "`read_answers`": (
+        "rows = pd.read_csv(conditions); rows.assign(response=rows.corrAns).to_csv(folder + '/answers.csv'); "
+        "answers = wb.read_answers(study, folder + '/answers.csv')"
+    ),
+    "`fit_observers`": "wb.fit_observers(task, answers.stimuli, answers.choices)",
+    "`Experiment`": "Experiment(task, folder=folder).close()",
+}
 CONTROLS = [
     ("staircase", "start", np.geomspace(0.1, 30, 11), {}),
     ("staircase", "start", np.geomspace(0.1, 30, 11), {"trials": 2000}),
@@ -43,10 +66,15 @@ CONTROLS = [
 ]
 
 
+def times_of(calls, setup=""):
+    """Of each in turn, its first call in a new process that has done its imports, and its second."""
+    code = "\n".join([IMPORTS, setup, *(TWICE.format(call=call) for call in calls)])
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True, stderr=subprocess.DEVNULL)
+    return np.reshape([float(each) for each in printed.split()], (-1, 2)).tolist()
+
+
 def cold_and_warm(call):
-    """The first call in a new process that has done its imports, and the second."""
-    printed = subprocess.check_output([sys.executable, "-c", IMPORTS + TWICE.format(call=call)], text=True)
-    return tuple(map(float, printed.split()))
+    return times_of([call])[0]
 
 
 def twice(what, call):
@@ -70,7 +98,17 @@ def functions():
     twice("`answer_key`", "answer_key('vision-2027')")
 
 
+def on_images(folder):
+    for name, task in IMAGE_TASKS.items():
+        times = times_of(ON_IMAGES.values(), f"task = {task}; folder = {folder!r}")
+        row(f"**On {name}:**", "")
+        for what, both in zip(ON_IMAGES, times, strict=True):
+            row(what, ", then ".join(map(duration, both)))
+
+
 def openings(folder):
+    twice("`StrategyLab`, to its plots", "StrategyLab().wait()")
+    twice("`ImageLab`, to its plots", "ImageLab().wait()")
     twice("`DetectionLab`, to its plots", "DetectionLab().wait()")
     twice("The same with 1,089 places, on their tab", "DetectionLab(shifts=16, tab='Unknown place').wait()")
     room = "room = Classroom('test', {task!r}, folder={folder!r}, ip='127.0.0.1', port=0); {then}; room.close()"
@@ -96,3 +134,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         openings(scratch)
     controls()
+    with tempfile.TemporaryDirectory() as scratch:
+        on_images(scratch)
