@@ -59,7 +59,7 @@ def test_the_check_sees_each_kind_of_fault(app):
     user.page.add_style_tag(
         content="""
         .wb-decision { white-space: nowrap !important; translate: 4em 0; }
-        .wb-figure { flex: none !important; height: 140px; }
+        .wb-figure { flex: none !important; min-height: 0 !important; height: 140px; }
         .wb-footer { height: 1em; overflow: hidden !important; }"""
     )
     user.settle()
