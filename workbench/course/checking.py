@@ -104,7 +104,7 @@ def _about(error: Exception, case: Case) -> str:
 
 
 def _shaped(shape: tuple[int, ...]) -> str:
-    if len(shape) == 1:
+    if len(shape) == 1 and shape[0] > 1:
         return f"{shape[0]:,} numbers"
     return f"numbers of shape {shape}" if shape else "one number"
 

@@ -16,11 +16,12 @@ from workbench.numerics import Array
 from workbench.parameters import declared_as, parameter
 from workbench.plots import style
 from workbench.plots.style import Figure
+from workbench.simulation.fitting.evidence import DECISIVE
 from workbench.simulation.protocols import Scorer
 from workbench.wires.task import WireTask
 
 _TRIALS = 60
-_DECISIVE = math.log(19)
+_LOG_DECISIVE = math.log(DECISIVE)
 _LEAST_REACH = 30
 _ORDINARY_LEVEL = 0.7
 _OBSERVERS: dict[str, Scorer] = {"knows_3d": wb.Ideal3D2D(), "matches_2d": wb.Ideal2D2D()}
@@ -48,7 +49,7 @@ class Leads(Tryout):
 
     def figure(self, table: Columns) -> Figure:
         data = [
-            *(style.line([0, _TRIALS], [bar, bar], style.INK, 1.5, "dot") for bar in (-_DECISIVE, _DECISIVE)),
+            *(style.line([0, _TRIALS], [bar, bar], style.INK, 1.5, "dot") for bar in (-_LOG_DECISIVE, _LOG_DECISIVE)),
             style.line(table["trials"], table["knows_3d"], HERS, 2.5),
             style.line(table["trials"], table["matches_2d"], OTHER, 2.5, "dash"),
         ]
@@ -57,7 +58,7 @@ class Leads(Tryout):
         return style.figure(
             data,
             "The evidence on two simulated people",
-            f"{people}  dotted: a factor of 19",
+            f"{people}  dotted: a factor of {DECISIVE}",
             xaxis=style.axis("Trials", range=[0, _TRIALS]),
             yaxis=style.axis("Log likelihood, 3D − 2D", range=[-reach, reach]),
         )
@@ -65,7 +66,8 @@ class Leads(Tryout):
     def sentence(self, table: Columns) -> str:
         return (
             f"Simulated. After {_TRIALS} trials the 3D person's choices {_reading(table['knows_3d'][-1])}, and the 2D "
-            f"person's {_reading(table['matches_2d'][-1])}. These are logs, in which a factor of 19 is {_DECISIVE:.1f}."
+            f"person's {_reading(table['matches_2d'][-1])}. "
+            f"These are logs, in which a factor of {DECISIVE} is {_LOG_DECISIVE:.1f}."
         )
 
     def _lead(self, person: Scorer) -> Array:

@@ -12,10 +12,10 @@ from workbench.numerics import Array
 from workbench.parameters import declared_as, parameter
 from workbench.plots import style
 from workbench.plots.style import Figure
+from workbench.psychophysics.estimate import Z_95
 
 TRUE_EFFICIENCY = 0.24
 _CLASSES = 2000
-_SDS_IN_95_PERCENT = 1.96
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Classes(Tryout):
 
     def table(self) -> Columns:
         errors = checks.generator(self.seed).standard_normal((self.students, _CLASSES)).T
-        measured = TRUE_EFFICIENCY * self.error_factor ** (errors / _SDS_IN_95_PERCENT)
+        measured = TRUE_EFFICIENCY * self.error_factor ** (errors / Z_95)
         ordinary = measured.mean(axis=1)
         return {"yours": np.array([called(self.function, each) for each in measured]), "ordinary_mean": ordinary}
 

@@ -70,5 +70,6 @@ def _formatted(result: object) -> dict[str, str]:
 
 def _as_words(table: pd.DataFrame) -> str:
     """Jupyter would set every cell flush right, as if it were a number."""
-    html = table.to_html(index=not isinstance(table.index, pd.RangeIndex))
+    has_labels = not isinstance(table.index, pd.RangeIndex)
+    html = table.to_html(index=has_labels, max_rows=pd.get_option("display.max_rows"))
     return re.sub("<(t[dh])>", r'<\1 style="text-align:left">', html)
